@@ -18,6 +18,12 @@ const AWS_SDK = [
   'client-eventbridge@3.1178.0',
   'client-dynamodb@3.1189.0',
   'lib-dynamodb@3.1186.0',
+  'client-cloudformation@3.1189.0',
+  'client-cloudwatch@3.1183.0',
+  'client-lambda@3.1184.0',
+  'client-s3@3.1200.0',
+  'client-secrets-manager@3.1189.0',
+  'client-ssm@3.1189.0',
 ].map((name) => `@aws-sdk/${name}`);
 
 /** The libraries that `src` imports. esbuild puts them in the package. */
@@ -32,6 +38,9 @@ const BUNDLED = [
   'fastest-levenshtein@^1',
   'smol-toml@^1',
   'tinyglobby@^0.2',
+  'chokidar@^4',
+  'diff@^10',
+  'write-file-atomic@^6',
 ];
 
 const project = new awscdk.AwsCdkConstructLibrary({
@@ -62,6 +71,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
     '@types/js-yaml',
     '@types/picomatch@^4',
     '@types/sarif',
+    '@types/write-file-atomic',
     '@microsoft/jest-sarif@1.0.0-beta.0',
     ...AWS_SDK,
     '@aws-lambda-powertools/batch@^2.35',
@@ -76,6 +86,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
     'sqs-consumer@^14',
     'tsx',
     'uplot@^1.6',
+    'vitest@^3',
     'yaml@^2',
   ],
   npmignoreEnabled: false,
