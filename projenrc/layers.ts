@@ -5,6 +5,7 @@ const ROWS = [
   ['cli', 'testing'],
   ['report', 'nag'],
   ['diff', 'cures', 'settings'],
+  ['runtimes'],
   ['drills', 'wire'],
   ['driver', 'actions'],
   ['rules', 'emulator', 'cost'],

@@ -33,6 +33,8 @@ export class Driver implements ExecutionHost {
   private watchingIo = false;
   /** A user's code was woken, and has not yet run as far as it can. */
   private codeIsAwake = false;
+  /** Work in other processes that the clock waits for. */
+  private readonly holds = new Set<Promise<void>>();
   private failure?: { readonly error: unknown };
   private unfinishedAdvances = 0;
   private lastAdvance: Promise<unknown> = Promise.resolve();
@@ -86,6 +88,18 @@ export class Driver implements ExecutionHost {
 
   public yieldToCode(): void {
     this.codeIsAwake = true;
+  }
+
+  /** Keeps the clock where it is, for work in another process, until the returned function is called. */
+  public holdClock(): () => void {
+    let release: () => void;
+    const hold = new Promise<void>((resolve) => (release = resolve));
+    this.holds.add(hold);
+    this.yieldToCode();
+    return () => {
+      this.holds.delete(hold);
+      release();
+    };
   }
 
   public stopWaitingFor(execution: Execution): void {
@@ -143,6 +157,7 @@ export class Driver implements ExecutionHost {
       waited += Math.min(performance.now() - before, LONGEST_COUNTED_WAIT);
       if (waited >= millis(limit)) this.giveUpOnRealIo(limit);
     }
+    while (this.holds.size > 0) await Promise.all(this.holds);
     this.codeIsAwake = false;
     const { failure } = this;
     this.failure = undefined;

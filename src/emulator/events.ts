@@ -67,6 +67,20 @@ export type FunctionEvent =
       readonly messages: readonly Message[];
     };
 
+export type LogLevel = 'debug' | 'info' | 'warn' | 'error';
+
+/** One call of a logger by a user's code, or one line of its output. */
+export interface LogEvent {
+  readonly type: 'logged';
+  /** The function or the worker. */
+  readonly label: string;
+  /** Undefined for a worker, and for what a function writes between invocations. */
+  readonly invocation?: Invocation;
+  /** Undefined for plain output. */
+  readonly level?: LogLevel;
+  readonly text: string;
+}
+
 export type AlarmEvent = { readonly alarm: Alarm; readonly state: AlarmState } & (
   | { readonly type: 'alarm-changed'; readonly previous: AlarmState }
   /** `audience` is the topic's subscribers, or undefined when the action leads outside the topology. */
@@ -82,7 +96,7 @@ export type AlarmEvent = { readonly alarm: Alarm; readonly state: AlarmState } &
 
 /** `at` is the clock's time, in milliseconds since the start. */
 export type EmulatorEvent = { readonly at: number } & (
-  MessageEvent | QueueEvent | TopicEvent | RouteEvent | FunctionEvent | AlarmEvent
+  MessageEvent | QueueEvent | TopicEvent | RouteEvent | FunctionEvent | LogEvent | AlarmEvent
 );
 
 export type Listener = (event: EmulatorEvent) => void;

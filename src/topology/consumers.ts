@@ -1,3 +1,4 @@
+import { FunctionCode } from './function-code';
 import { Part, Resource } from './part';
 import { SwitchedOff } from './switches';
 import { Value } from '../aws/unknown';
@@ -14,6 +15,8 @@ export interface LambdaFunction extends Resource {
   readonly roleArn: string;
   /** Values may hold placeholders. */
   readonly environment: Readonly<Record<string, string>>;
+  /** Read only to run the function. Undefined for a function that a drill made up. */
+  readonly code?: () => FunctionCode;
   /** `RecursiveLoop` is `Allow`. */
   readonly allowsRecursion: Value<boolean>;
   /**
@@ -84,6 +87,8 @@ export interface Worker extends Part {
   readonly roleArn: string;
   /** The most tasks that run it, where an ECS service settles that. */
   readonly mostCopies?: number;
+  /** The variables of its containers, read only to run it. Values may hold placeholders. */
+  readonly environment?: () => Readonly<Record<string, string>>;
 }
 
 export type Consumer = Mapping | Pipe | Worker;

@@ -55,7 +55,8 @@ export class AsyncEvent {
     const { fn, payload } = this;
     const { clock } = fn.world;
     if (clock.now > this.expiresAt) return this.report('EventAgeExceeded');
-    const request = { event: () => structuredClone(payload), hops: this.source.hops, serial: this.requestSerial };
+    const { hops, origin } = this.source;
+    const request = { event: () => structuredClone(payload), hops, origin, serial: this.requestSerial };
     const started = fn.invoke(request, (outcome) => this.finish(outcome));
     if (started) return;
     if (fn.definition.reservedConcurrency === 0) this.report('ZeroReservedConcurrency');

@@ -59,13 +59,23 @@ export class EmulatedFunction implements AsyncFunction {
     for (const notify of this.handlerWatchers) notify();
   }
 
+  /** Takes the handler away, unless another has replaced it. */
+  public release(handler: Handler): void {
+    if (this.handler === handler) this.handle(undefined);
+  }
+
+  /** See `Handler.admits`. */
+  public admits(retry: () => void): boolean {
+    return this.handler?.admits?.(retry) ?? true;
+  }
+
   public onHandlerChange(notify: () => void): void {
     this.handlerWatchers.push(notify);
   }
 
   /** Starts an invocation, or returns false if the function is throttled. `done` is never called synchronously. */
   public invoke(
-    { event, deliveries = [], readsResponse = false, hops = 0, serial }: InvokeRequest,
+    { event, deliveries = [], readsResponse = false, hops = 0, origin, serial }: InvokeRequest,
     done: (outcome: InvocationOutcome) => void,
   ): boolean {
     const { world, capacity, handler } = this;
@@ -84,17 +94,24 @@ export class EmulatedFunction implements AsyncFunction {
     this.running++;
     this.invocations++;
     const deadline = clock.now + millis(this.timeout);
-    const timeout = clock.at(deadline, () => invocation.complete({ kind: 'timed-out' }));
-    const invocation: Invocation & { outcome: InvocationOutcome | undefined } = {
+    const timeOut = (): void => invocation.complete({ kind: 'timed-out' });
+    let timeout = clock.at(deadline, timeOut);
+    const invocation: Invocation & { outcome: InvocationOutcome | undefined; deadline: number } = {
       fn: this,
       serial: serial ?? world.ids.nextSerial(),
       deliveries,
       readsResponse,
       event,
       hops: hops + 1,
+      origin,
       startedAt: clock.now,
       deadline,
       outcome: undefined,
+      setDeadline: (time) => {
+        timeout.cancel();
+        invocation.deadline = time;
+        if (time < Infinity && !invocation.outcome) timeout = clock.at(time, timeOut);
+      },
       complete: (outcome) => {
         if (invocation.outcome) return;
         invocation.outcome = outcome;

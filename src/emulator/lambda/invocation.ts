@@ -25,6 +25,8 @@ export interface InvokeRequest {
   readonly readsResponse?: boolean;
   /** How many invocations led here. */
   readonly hops?: number;
+  /** The message that an event without a batch was made from. */
+  readonly origin?: number;
   /** The serial of its request id, which an asynchronous event keeps through its retries. @default a new one */
   readonly serial?: number;
 }
@@ -53,16 +55,27 @@ export interface Invocation {
   readonly event: () => unknown;
   /** How many invocations led to this one, itself included. What the handler sends should carry it on as `hops`. */
   readonly hops: number;
+  /** The message that an event without a batch was made from. */
+  readonly origin?: number;
   readonly startedAt: number;
   readonly deadline: number;
   /** Undefined while it runs. */
   readonly outcome: InvocationOutcome | undefined;
   /** Does nothing once the invocation has ended. */
   complete(outcome: InvocationOutcome): void;
+  /** For a handler whose work starts later, or that keeps the time itself. With Infinity it never times out. */
+  setDeadline(time: number): void;
 }
 
-/** Starts the work of an invocation. It must not throw. */
-export type Handler = (invocation: Invocation) => void;
+export interface Handler {
+  /** Starts the work of an invocation. It must not throw. */
+  (invocation: Invocation): void;
+  /**
+   * Whether an invocation could start its work now. If not, `retry` is called once one may. A mapping leaves its
+   * messages in the queue meanwhile, so that this machine's limits use up none of their visibility timeout.
+   */
+  admits?(retry: () => void): boolean;
+}
 
 /** The message of whatever a handler threw, which need not be an `Error`. */
 export function errorText(error: unknown): string {

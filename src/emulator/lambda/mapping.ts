@@ -36,6 +36,7 @@ export class EmulatedMapping {
   /** The batches that are being filled, are with the function, or wait after a throttle. */
   private openBatches = 0;
   private stopWaiting?: () => void;
+  private readonly pollAgain = (): void => this.poll();
 
   constructor(
     readonly id: string,
@@ -64,10 +65,14 @@ export class EmulatedMapping {
   private poll(): void {
     const { queue } = this;
     if (!this.polling || !this.access.may('sqs:ReceiveMessage')) return;
-    while (queue.hasReceivable && (this.gathering || this.scaling.allows(this.openBatches))) {
+    while (queue.hasReceivable && (this.gathering || this.mayOpenBatch())) {
       if (!this.receive()) break;
     }
     if (this.openBatches === 0 && !queue.hasReceivable) this.scaling.reset();
+  }
+
+  private mayOpenBatch(): boolean {
+    return this.fn.admits(this.pollAgain) && this.scaling.allows(this.openBatches);
   }
 
   /** Adds one receive to the batch, and dispatches a complete batch. Returns whether to receive again. */

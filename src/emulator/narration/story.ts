@@ -25,7 +25,9 @@ export function concerns(event: EmulatorEvent, origin: number): boolean {
   if ('message' in event) return event.message.origin === origin;
   if ('content' in event) return event.content.origin === origin;
   if ('messages' in event) return event.messages.some((message) => message.origin === origin);
-  return 'invocation' in event && event.invocation.deliveries.some(({ message }) => message.origin === origin);
+  const invocation = 'invocation' in event ? event.invocation : undefined;
+  if (!invocation) return false;
+  return invocation.origin === origin || invocation.deliveries.some(({ message }) => message.origin === origin);
 }
 
 /** What happened to one message, on every hop. A story of more than `maxLines` lines loses its middle. */
@@ -35,15 +37,20 @@ export function storyOf(
   world: World,
   { maxLines = 24, home }: StoryOptions = {},
 ): StoryStep[] {
-  const steps = events.filter(
-    (event) => concerns(event, origin) && !IMPLIED.has(event.type) && !isArrival(event, world),
-  );
+  const steps = events.filter((event) => concerns(event, origin) && !isImplied(event) && !isArrival(event, world));
   const tell = (event: EmulatorEvent): StoryStep => ({ at: event.at, text: describeEvent(event, world, home) });
   if (steps.length <= maxLines) return steps.map(tell);
   const head = Math.floor(maxLines / 2);
   const omitted = steps.length - maxLines + 1;
   const gap = { at: steps[head].at, text: `… ${plural(omitted, 'more step')}` };
   return [...steps.slice(0, head).map(tell), gap, ...steps.slice(head + omitted).map(tell)];
+}
+
+/** A message of a batch has a step of its own for a failure. An event that invoked a function has only this one. */
+function isImplied(event: EmulatorEvent): boolean {
+  const isFailedEvent =
+    event.type === 'completed' && event.outcome.kind !== 'returned' && event.invocation.deliveries.length === 0;
+  return IMPLIED.has(event.type) && !isFailedEvent;
 }
 
 /** Whether the event is a delivery to a queue or topic. Those report the arrival with an event of their own. */

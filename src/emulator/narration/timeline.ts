@@ -20,6 +20,7 @@ const ROUTINE = new Set<EmulatorEvent['type']>([
   'visibility-changed',
   'empty-receive',
   'invoked',
+  'logged',
 ]);
 
 /**

@@ -53,6 +53,8 @@ export function wordingOf(event: EmulatorEvent, world: World): Wording {
         place: event.label,
         text: `lost for want of a failure destination: the function ${describeConsumerFailure(event.cause)}`,
       };
+    case 'logged':
+      return { place: event.label, text: `logged${event.level ? ` ${event.level.toUpperCase()}` : ''}: ${event.text}` };
     case 'throttled':
       return { place: event.label, text: 'throttled' };
   }

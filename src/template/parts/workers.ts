@@ -48,7 +48,11 @@ export function findWorkers(topology: Topology, catalog: Catalog): Worker[] {
   const countTasks = taskCounter(catalog);
   return readers
     .filter(({ queue, evidence }) => evidence >= needed.get(queue.arn)!)
-    .map((reader) => ({ ...workerOf(reader), mostCopies: countTasks(reader.runner) }));
+    .map((reader) => ({
+      ...workerOf(reader),
+      mostCopies: countTasks(reader.runner),
+      environment: () => Object.fromEntries(programOf(reader.runner, catalog)?.variables ?? []),
+    }));
 }
 
 /** The least evidence on which one of a queue's readers counts as its worker. */

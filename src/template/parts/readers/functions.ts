@@ -1,4 +1,5 @@
 import { readDeadLetterRoutes, readInvokeDestinations } from './destinations';
+import { readFunctionCode } from './function-code';
 import { longestAwaitedExecution } from '../../../aws/lambda/durable-execution';
 import { LAMBDA } from '../../../aws/limits';
 import { Value } from '../../../aws/unknown';
@@ -26,6 +27,7 @@ function readFunction(entry: Entry, context: ReadContext): LambdaFunction {
     reservedConcurrency: properties.at('ReservedConcurrentExecutions').number(undefined),
     roleArn: properties.at('Role').text(),
     environment: properties.at('Environment').at('Variables').texts(),
+    code: () => readFunctionCode(entry, context.catalog),
     allowsRecursion: whenKnown(properties.at('RecursiveLoop').word('Terminate'), (setting) => setting === 'Allow'),
     asyncRetries: invokeConfig?.at('MaximumRetryAttempts').number(undefined),
     maximumEventAge: invokeConfig?.at('MaximumEventAgeInSeconds').number(undefined),
