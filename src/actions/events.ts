@@ -86,7 +86,8 @@ function put(entry: Entry, { world, topology, region, options }: Context): objec
     return { ErrorCode: 'MalformedDetail', ErrorMessage: 'Detail is malformed.' };
   }
   const { Source: source, DetailType: detailType, resources, time, busArn } = entry;
-  const id = world.ids.uuid();
+  const serial = world.ids.nextSerial();
+  const id = world.ids.uuid(serial);
   const event = eventEnvelope({
     id,
     source,
@@ -98,7 +99,7 @@ function put(entry: Entry, { world, topology, region, options }: Context): objec
     detail,
   });
   const busName = busArn.slice(busArn.indexOf('/') + 1);
-  world.eventRules.put(busName, event, options.lineage?.hops);
+  world.eventRules.put(busName, event, options.lineage?.hops, serial);
   return { EventId: id };
 }
 

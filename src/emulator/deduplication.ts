@@ -5,7 +5,7 @@ const WINDOW = millis(SQS.deduplicationWindow);
 
 /** The deduplication ids that a FIFO queue or topic saw in the last five minutes. A duplicate does not renew one. */
 export class DeduplicationWindow {
-  private readonly serials = new Map<string, number>();
+  private serials = new Map<string, number>();
   /**
    * The keys in order of arrival, and when each is forgotten. Those before `head` are forgotten already.
    * Two plain lists take a third of the memory of one list of pairs.
@@ -33,6 +33,14 @@ export class DeduplicationWindow {
     this.deadlines.push(this.clock.now + WINDOW);
     this.reminder.noLaterThan(this.clock.now + WINDOW);
     return serial;
+  }
+
+  /** Remembers what the window of a replaced queue or topic remembered. */
+  public takeOver(previous: DeduplicationWindow): void {
+    this.serials = new Map(previous.serials);
+    this.keys = previous.keys.slice(previous.head);
+    this.deadlines = previous.deadlines.slice(previous.head);
+    this.forgetExpired();
   }
 
   public clear(): void {

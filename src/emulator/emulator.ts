@@ -69,7 +69,7 @@ export class Emulator extends World {
     const { arn, label } = queue;
     const fifo = this.assume(arn, 'fifo', queue.fifo, false);
     const settings = queueSettingsOf(queue, this);
-    new EmulatedQueue(this, { arn, label, fifo, settings, guard: this.guardOf(queue) });
+    new EmulatedQueue(this, { arn, declared: queue, label, fifo, settings, guard: this.guardOf(queue) });
   }
 
   private addTopic(topic: Topic): void {

@@ -35,6 +35,15 @@ export class Ledger {
     return { ...this.overall, held };
   }
 
+  /** Goes on from the counts of an emulator whose queues this one has taken over. */
+  public takeOver(previous: Ledger): void {
+    Object.assign(this.overall, previous.overall);
+    for (const [arn, queue] of this.world.queues) {
+      const predecessor = previous.world.queues.get(arn);
+      if (predecessor) Object.assign(this.account(queue), previous.account(predecessor));
+    }
+  }
+
   private record(event: EmulatorEvent): void {
     switch (event.type) {
       case 'sent':

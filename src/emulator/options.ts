@@ -1,3 +1,5 @@
+import { Clock } from './clock';
+import { Ids } from './ids';
 import { Assumptions } from '../aws/assumptions';
 import type { AccessCache } from '../aws/iam/access-cache';
 import { Faults } from '../aws/sqs/faults';
@@ -21,6 +23,8 @@ export interface EmulatorOptions {
   /** @default none */
   readonly faults?: Partial<Faults>;
   readonly assumptions?: Partial<Assumptions>;
+  /** Goes on from where this one is: at its time, and with ids that follow its ids. `seed` is then only for faults. */
+  readonly continues?: { readonly clock: Clock; readonly ids: Ids };
   /** Lets emulators of the same parts share their decisions on access. @default a cache of its own */
   readonly accessCache?: AccessCache;
 }

@@ -43,12 +43,14 @@ export class Simulation {
     epoch = Date.UTC(2030, 0, 1),
     faults,
     assumptions,
+    continues,
     accessCache = new AccessCache(),
   }: EmulatorOptions = {}) {
     this.accessCache = accessCache;
-    this.clock = new Clock(epoch);
+    this.clock = new Clock(continues?.clock.epoch ?? epoch);
+    this.clock.now = continues?.clock.now ?? 0;
     this.random = new Random(seed);
-    this.ids = new Ids(this.random);
+    this.ids = continues?.ids ?? new Ids(this.random);
     this.faults = { ...NO_FAULTS, ...faults };
     this.assumptions = { ...DEFAULT_ASSUMPTIONS, ...assumptions };
   }

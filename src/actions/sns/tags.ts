@@ -7,11 +7,11 @@ import { requireAccess } from '../access';
 import { Actions, Context } from '../context';
 import { declaredTags } from '../declared-tags';
 import { structures, text, texts } from '../input';
-import { stateFor } from '../state-for';
+import { settingsFor } from '../state-for';
 
 const MAX_TAGS = 50;
 
-const tagsOf = stateFor<EmulatedTopic, Map<string, string>>(({ declared, world }) =>
+const tagsOf = settingsFor<EmulatedTopic, Map<string, string>>(({ declared, world }) =>
   declaredTags(declared, world.urls),
 );
 

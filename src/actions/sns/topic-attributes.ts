@@ -10,7 +10,7 @@ import { Topology } from '../../topology';
 import { keyIdOf, kmsKeyNamed } from '../access';
 import { parseFlag } from '../input';
 import { parsePolicyText, policyText } from '../policy-document';
-import { stateFor } from '../state-for';
+import { settingsFor } from '../state-for';
 
 export const OUT_OF_SCOPE = 'Policy statement action out of service scope!';
 
@@ -35,7 +35,7 @@ const NORMALIZERS = new Map<string, (value: string) => string | undefined>([
 ]);
 
 /** The attributes that were set or have a default. Change them through `setTopicAttribute`. */
-export const topicAttributes = stateFor((topic: EmulatedTopic): Map<string, string> => {
+export const topicAttributes = settingsFor((topic: EmulatedTopic): Map<string, string> => {
   const { arn, declared, fifo, settings, guard } = topic;
   const encryption = guard.key && knownOr(declared?.encryption, undefined);
   const initial = {

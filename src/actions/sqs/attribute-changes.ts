@@ -103,11 +103,7 @@ export function unknownAttribute(name: string): AwsError {
   return new AwsError('InvalidAttributeName', `Unknown Attribute ${name}.`);
 }
 
-function readRedrive(
-  value: string,
-  source: QueueIdentity,
-  { world, topology }: Context,
-): EmulatedQueueSettings['redrive'] {
+function readRedrive(value: string, source: QueueIdentity, { world }: Context): EmulatedQueueSettings['redrive'] {
   const invalidPolicy = (reason: string): AwsError => invalidValue('RedrivePolicy', value, reason);
   const policy = parseJson(value);
   if (!isJsonObject(policy)) throw invalidPolicy('Redrive policy is not a valid JSON map.');
@@ -127,7 +123,7 @@ function readRedrive(
   if (!target) throw invalidPolicy('Dead letter target does not exist.');
   const [problem] = deadLetterProblems(source, target);
   if (problem) throw invalidPolicy(problem.reason);
-  if (!admitsSource(recordOf(target, topology).redriveAllow, source.arn)) {
+  if (!admitsSource(recordOf(target).redriveAllow, source.arn)) {
     throw invalidPolicy(`Queue ${source.arn} does not have permission to use ${targetArn} as a dead-letter queue.`);
   }
   return { targetArn, maxReceiveCount };

@@ -40,11 +40,11 @@ export const attributeActions: Actions = {
     const queue = addressedQueue(input, 'sqs:SetQueueAttributes', context);
     const attributes = textMap(input.Attributes, 'Attributes');
     if (attributes.size === 0) throw missingParameter('Attribute.Name');
-    const current = settableAttributesOf(queue, context);
+    const current = settableAttributesOf(queue);
     const { deduplicationScope, ...changes } = readChanges(attributes, queue, current, context);
     applyChanges(queue, changes, context);
     if (deduplicationScope !== undefined) {
-      recordOf(queue, context.topology).deduplicationScope = deduplicationScope;
+      recordOf(queue).deduplicationScope = deduplicationScope;
       context.world.clock.after(SCOPE_CHANGE_DELAY, () => queue.configure({ deduplicationScope }));
     }
     return {};
@@ -52,8 +52,8 @@ export const attributeActions: Actions = {
 };
 
 /** Everything that can be set, as it stands. */
-export function settableAttributesOf(queue: EmulatedQueue, { topology }: Context): AttributeChanges {
-  const record = recordOf(queue, topology);
+export function settableAttributesOf(queue: EmulatedQueue): AttributeChanges {
+  const record = recordOf(queue);
   const { policy, redriveAllow, keyId, dataKeyReuse, serviceManagedEncryption } = record;
   const deduplicationScope = record.deduplicationScope ?? queue.settings.deduplicationScope;
   return { ...queue.settings, policy, redriveAllow, keyId, dataKeyReuse, serviceManagedEncryption, deduplicationScope };
@@ -61,7 +61,7 @@ export function settableAttributesOf(queue: EmulatedQueue, { topology }: Context
 
 export function applyChanges(queue: EmulatedQueue, changes: AttributeChanges, { world, topology }: Context): void {
   const { policy, redriveAllow, keyId, dataKeyReuse, serviceManagedEncryption, ...settings } = changes;
-  const record = recordOf(queue, topology);
+  const record = recordOf(queue);
   queue.configure(settings);
   record.modifiedAt = world.clock.now;
   record.dataKeyReuse = dataKeyReuse ?? record.dataKeyReuse;
@@ -78,7 +78,7 @@ export function applyChanges(queue: EmulatedQueue, changes: AttributeChanges, { 
 }
 
 function attributesOf(queue: EmulatedQueue, context: Context): Record<string, string | number | boolean | undefined> {
-  const settings = settableAttributesOf(queue, context);
+  const settings = settableAttributesOf(queue);
   const { redrive, redriveAllow, keyId } = settings;
   const unixSeconds = (time: number): number => Math.floor((context.world.clock.epoch + time) / 1000);
   return {
@@ -87,7 +87,7 @@ function attributesOf(queue: EmulatedQueue, context: Context): Record<string, st
     ApproximateNumberOfMessagesNotVisible: queue.store.inFlight,
     ApproximateNumberOfMessagesDelayed: queue.store.delayed,
     CreatedTimestamp: unixSeconds(queue.createdAt),
-    LastModifiedTimestamp: unixSeconds(recordOf(queue, context.topology).modifiedAt),
+    LastModifiedTimestamp: unixSeconds(recordOf(queue).modifiedAt),
     VisibilityTimeout: settings.visibilityTimeout,
     MaximumMessageSize: settings.maximumMessageSize,
     MessageRetentionPeriod: settings.retention,

@@ -28,7 +28,7 @@ export const queuePermissionActions: Actions = {
     const accounts = texts(input.AWSAccountIds, 'AWSAccountIds');
     const actions = texts(input.Actions, 'Actions');
     validateGrant(label, accounts, actions);
-    const { policy } = recordOf(queue, context.topology);
+    const { policy } = recordOf(queue);
     const statements = statementsInText(policy);
     if (statements.some(({ Sid }) => Sid === label)) throw invalidValue('Label', label, 'Already exists.');
     const granted = grantStatement({
@@ -46,7 +46,7 @@ export const queuePermissionActions: Actions = {
   RemovePermission(input, context) {
     const queue = addressedQueue(input, 'sqs:RemovePermission', context);
     const label = requiredText(input.Label, 'Label');
-    const { policy } = recordOf(queue, context.topology);
+    const { policy } = recordOf(queue);
     const statements = statementsInText(policy);
     const kept = statements.filter(({ Sid }) => Sid !== label);
     if (kept.length === statements.length) throw invalidValue('Label', label, "can't find label.");

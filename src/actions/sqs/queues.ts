@@ -44,7 +44,7 @@ export const queueActions: Actions = {
     }
     const queue = new EmulatedQueue(context.world, { arn, fifo });
     applyChanges(queue, changes, context);
-    for (const [key, value] of tags) recordOf(queue, context.topology).tags.set(key, value);
+    for (const [key, value] of tags) recordOf(queue).tags.set(key, value);
     return { QueueUrl: urlFor(queue, context) };
   },
 
@@ -57,7 +57,7 @@ export const queueActions: Actions = {
 
   PurgeQueue(input, context) {
     const queue = addressedQueue(input, 'sqs:PurgeQueue', context);
-    const record = recordOf(queue, context.topology);
+    const record = recordOf(queue);
     const { now } = context.world.clock;
     if (now < record.purgedAt + millis(SQS.purgeInterval)) {
       throw new AwsError(
@@ -117,7 +117,7 @@ function validateName(name: string, fifo: boolean): void {
 }
 
 function requireSameAttributes(queue: EmulatedQueue, attributes: ReadonlyMap<string, string>, context: Context): void {
-  const current = settableAttributesOf(queue, context);
+  const current = settableAttributesOf(queue);
   for (const [name, value] of attributes) {
     const change = Object.entries(readChange(name, value, queue, context));
     const isSame = change.every(

@@ -2,11 +2,10 @@ import { SQS } from '../../aws/limits';
 import { RedriveAllowSettings } from '../../aws/sqs/settings';
 import { knownOr } from '../../aws/unknown';
 import { EmulatedQueue } from '../../emulator/sqs/queue';
-import { Topology } from '../../topology';
 import { keyIdOf } from '../access';
 import { declaredTags } from '../declared-tags';
 import { policyText } from '../policy-document';
-import { stateFor } from '../state-for';
+import { settingsFor } from '../state-for';
 
 /** The attributes of a queue that only the API reads. Times are milliseconds on the emulator's clock. */
 export interface QueueRecord {
@@ -22,9 +21,8 @@ export interface QueueRecord {
   purgedAt: number;
 }
 
-export const recordOf = stateFor((queue: EmulatedQueue, topology: Topology): QueueRecord => {
-  // A queue that the API created later is not the template's, even if it reuses the name of one that was deleted.
-  const declared = queue.createdAt === 0 ? topology.find('queue', queue.arn) : undefined;
+export const recordOf = settingsFor((queue: EmulatedQueue): QueueRecord => {
+  const { declared } = queue;
   const encryption = knownOr(declared?.encryption, undefined) ?? { kind: 'service-managed' };
   return {
     tags: declaredTags(declared, queue.world.urls),

@@ -66,6 +66,12 @@ export class MetricSource<S extends MetricSample = MetricSample> {
     return counts;
   }
 
+  /** Starts with what was recorded for the resource that this one replaces. */
+  public takeOver(previous: this): void {
+    this.samples = [...previous.samples];
+    if (previous.pending) Object.assign(this.touch(), previous.pending);
+  }
+
   /** Completes the sample at the end of its minute. A queue adds its depths here. */
   protected sample(counted: MetricSample): S {
     return counted as S;

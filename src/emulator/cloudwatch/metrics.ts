@@ -98,6 +98,17 @@ export class Metrics {
     return this.others.get(key);
   }
 
+  /** Starts with the metrics of an emulator that this one replaces, so that its alarms see no gap. */
+  public takeOver(previous: Metrics): void {
+    const byArn = new Map([...previous.queues].map(([queue, source]) => [queue.arn, source]));
+    for (const [queue, source] of this.queues) {
+      if (byArn.has(queue.arn)) source.takeOver(byArn.get(queue.arn)!);
+    }
+    for (const [key, source] of this.others) {
+      if (previous.others.has(key)) source.takeOver(previous.others.get(key)!);
+    }
+  }
+
   private listen(): void {
     if (!this.listening) this.simulation.listen((event) => this.record(event));
     this.listening = true;

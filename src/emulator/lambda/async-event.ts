@@ -25,6 +25,7 @@ export interface AsyncFunction {
   readonly world: DeliveryWorld;
   readonly definition: FunctionDefinition;
   readonly destinations: readonly Destination[];
+  readonly asyncEvents: Set<AsyncEvent>;
   /** Returns false if the function is throttled. */
   invoke(request: InvokeRequest, done: (outcome: InvocationOutcome) => void): boolean;
 }
@@ -41,12 +42,13 @@ export class AsyncEvent {
 
   constructor(
     private readonly fn: AsyncFunction,
-    private readonly payload: unknown,
-    private readonly source: Content,
+    readonly payload: unknown,
+    readonly source: Content,
   ) {
     const { clock, ids } = fn.world;
     this.requestSerial = ids.nextSerial();
     this.expiresAt = clock.now + millis(fn.definition.maximumEventAge ?? DEFAULT_MAXIMUM_AGE);
+    fn.asyncEvents.add(this);
     clock.after(0, () => this.attempt());
   }
 
@@ -75,6 +77,7 @@ export class AsyncEvent {
   private report(condition: Condition): void {
     const { source, outcome } = this;
     const { world, definition, destinations } = this.fn;
+    this.fn.asyncEvents.delete(this);
     const via = condition === 'Success' ? 'on-success' : 'on-failure';
     const targets = destinations.filter(({ path }) => path.via === via);
     for (const { path, carries } of targets) {

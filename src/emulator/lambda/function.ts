@@ -31,6 +31,8 @@ export class EmulatedFunction implements AsyncFunction {
   public throttledUntil = 0;
   /** Where asynchronous invocations report to. */
   public readonly destinations: Destination[] = [];
+  /** The asynchronous events that are running, or wait for an attempt. */
+  public readonly asyncEvents = new Set<AsyncEvent>();
   private readonly capacity: Concurrency;
   private handler?: Handler;
   private readonly handlerWatchers: (() => void)[] = [];

@@ -56,6 +56,11 @@ export class EmulatedMapping {
     return this.stopWaiting !== undefined;
   }
 
+  /** It has received messages that it has not finished with. */
+  public get isBusy(): boolean {
+    return this.openBatches > 0;
+  }
+
   private startOrStop(): void {
     this.stopWaiting?.();
     const shouldPoll = this.settings.enabled && this.fn.hasHandler;

@@ -24,9 +24,12 @@ export class EventRules {
     if (matches) this.rules.push({ target, path, matches });
   }
 
-  /** Sends a whole event, envelope and all, to every target whose rule on this bus matches it. */
-  public put(bus: string, event: object, hops?: number): void {
-    const origin = this.world.ids.nextSerial();
+  /**
+   * Sends a whole event, envelope and all, to every target whose rule on this bus matches it.
+   *
+   * @param origin The serial of the event's id, by which its story is found.
+   */
+  public put(bus: string, event: object, hops?: number, origin: number = this.world.ids.nextSerial()): void {
     for (const { target, path, matches } of this.rules) {
       if (target.eventBus !== bus || !matches(event)) continue;
       const input = this.world.assume(target.id, 'the input', target.input, undefined);

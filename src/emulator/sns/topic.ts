@@ -116,6 +116,14 @@ export class EmulatedTopic {
     return first;
   }
 
+  /** Takes over from the topic that this one replaces: its deduplication ids, and what the API subscribed. */
+  public takeOver(previous: EmulatedTopic, wasDeclared: (subscription: EmulatedSubscription) => boolean): void {
+    this.deduplication.takeOver(previous.deduplication);
+    for (const [arn, subscription] of previous.subscriptions) {
+      if (!wasDeclared(subscription)) this.subscriptions.set(arn, subscription);
+    }
+  }
+
   private notify(subscription: EmulatedSubscription, publication: Publication, serial: number): void {
     const { arn, protocol, path, rawDelivery, accepts } = subscription;
     const { world } = this;

@@ -95,6 +95,7 @@ export class FifoOrder implements ReceiveOrder {
       group = { first: message, last: message, inFlight: 0, turn: 0 };
       this.groups.set(message.groupId!, group);
     }
+    if (message.state === 'in-flight') this.countInFlight(group, 1);
     this.giveTurnIfReady(group);
   }
 

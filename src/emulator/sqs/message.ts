@@ -79,6 +79,10 @@ export class Lease {
     return this.message.queue.receiptHandleOf(this);
   }
 
+  public heldBy(message: Message): Lease {
+    return new Lease(message, this.key, this.receives, this.firstReceivedAt, this.receivedAt, this.until);
+  }
+
   public endingAt(until: number): Lease {
     return new Lease(this.message, this.key, this.receives, this.firstReceivedAt, this.receivedAt, until);
   }
@@ -139,6 +143,15 @@ export class Message {
 
   public get firstReceivedAt(): number | undefined {
     return this.details.deadLetter?.firstReceivedAt ?? this.lease?.firstReceivedAt;
+  }
+
+  /** The same message, in the same state, in a queue that replaces its own. */
+  public copyIn(queue: OwningQueue): Message {
+    const { serial, order, sentAt, body, groupId, deduplicationId, details, digest, lease } = this;
+    const copy = new Message(queue, serial, order, sentAt, body, groupId, deduplicationId, details, digest);
+    copy.state = this.state;
+    copy.lease = lease?.heldBy(copy);
+    return copy;
   }
 
   /** The same message as a producer would send it. */

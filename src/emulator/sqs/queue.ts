@@ -1,4 +1,4 @@
-import { Content, Delivery, Message, NO_DETAILS, OwningQueue } from './message';
+import { Content, Delivery, Lease, Message, NO_DETAILS, OwningQueue } from './message';
 import { ReceiptReference } from './receipts';
 import { Fits, isHeld } from './receive-order';
 import { DEFAULT_QUEUE_SETTINGS, EmulatedQueueSettings } from './settings';
@@ -9,6 +9,7 @@ import { Guarded } from '../../aws/iam/access';
 import { SQS } from '../../aws/limits';
 import { sha256 } from '../../aws/sqs/digest';
 import { invalidValue, validateSqsAdmission } from '../../aws/sqs/message';
+import { Queue } from '../../topology';
 import { Clock, millis } from '../clock';
 import { DeduplicationWindow } from '../deduplication';
 import { Ids } from '../ids';
@@ -21,6 +22,8 @@ export interface QueueWorld extends Simulation {
 
 export interface QueueDefinition {
   readonly arn: string;
+  /** The template's queue, unless this one was made through the API. */
+  readonly declared?: Queue;
   /** @default the name */
   readonly label?: string;
   readonly fifo?: boolean;
@@ -45,6 +48,7 @@ export class EmulatedQueue implements OwningQueue {
   public readonly region: string;
   public readonly label: string;
   public readonly fifo: boolean;
+  public readonly declared: Queue | undefined;
   public readonly clock: Clock;
   public readonly ids: Ids;
   public readonly createdAt: number;
@@ -57,13 +61,14 @@ export class EmulatedQueue implements OwningQueue {
 
   constructor(
     readonly world: QueueWorld,
-    { arn, label, fifo = false, settings, guard }: QueueDefinition,
+    { arn, declared, label, fifo = false, settings, guard }: QueueDefinition,
   ) {
     this.arn = arn;
     this.name = nameInArn(arn);
     ({ account: this.account, region: this.region } = parseArn(arn) ?? { account: '', region: '' });
     this.label = label ?? this.name;
     this.fifo = fifo;
+    this.declared = declared;
     this.clock = world.clock;
     this.ids = world.ids;
     this.createdAt = world.clock.now;
@@ -237,6 +242,26 @@ export class EmulatedQueue implements OwningQueue {
       this.world.emit({ type: 'purged', at: this.world.clock.now, message });
     }
     this.deduplication.clear();
+  }
+
+  /**
+   * Takes over the messages of the queue that this one replaces. Their ids and receipt handles stay valid.
+   *
+   * @param undoReceives Whoever holds the messages in flight is gone, so they are as if they had not been received.
+   */
+  public takeOver(previous: EmulatedQueue, undoReceives: boolean): void {
+    const { now } = this.clock;
+    this.deduplication.takeOver(previous.deduplication);
+    this.store.receipts.takeOver(previous.store.receipts);
+    for (const message of previous.store.list().sort((a, b) => a.order - b.order)) {
+      const copy = message.copyIn(this);
+      if (undoReceives && copy.state === 'in-flight') {
+        const { key, receives, firstReceivedAt } = copy.lease!;
+        copy.state = 'visible';
+        copy.lease = new Lease(copy, key, receives - 1, receives > 1 ? firstReceivedAt : undefined, now, now);
+      }
+      this.store.restore(copy);
+    }
   }
 
   /** `DeleteQueue`. */

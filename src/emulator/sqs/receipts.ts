@@ -10,12 +10,17 @@ export interface ReceiptReference extends Pick<Lease, 'key' | 'receives'> {
 
 /** Writes and reads one queue's receipt handles. A handle holds all that it means, so none needs to be stored. */
 export class ReceiptHandles {
-  private readonly prefix: string;
+  private prefix: string;
   /** The messages that have a handle, by key. */
   private readonly messagesByKey = new Map<number, Message>();
 
   constructor(uuid: string) {
     this.prefix = `AQEB${uuid.replaceAll('-', '')}/`;
+  }
+
+  /** Accepts the handles that the queue's predecessor gave out. */
+  public takeOver(previous: ReceiptHandles): void {
+    this.prefix = previous.prefix;
   }
 
   public write({ key, receives, message }: Lease): string {

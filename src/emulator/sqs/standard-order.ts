@@ -30,6 +30,7 @@ export class StandardOrder implements ReceiveOrder {
 
   public added(message: Message): void {
     if (message.state === 'visible') this.visible.push(message);
+    else if (message.state === 'in-flight') this.countInFlight(message, 1);
   }
 
   public revealed(message: Message, wasInFlight: boolean): void {

@@ -47,19 +47,18 @@ export class MessageStore {
   }
 
   public add(message: Message, delay: number): void {
-    const { now } = this.simulation.clock;
-    this.byExpiry.push(message);
-    this.byAge?.push(message);
-    this.expiry.noLaterThan(this.expiresAt(message));
     if (delay > 0) {
+      const { now } = this.simulation.clock;
       message.state = 'delayed';
-      this.delayed++;
-      this.startLease(new Lease(message, 0, 0, undefined, now, now + millis(delay)));
-    } else {
-      this.visible++;
+      message.lease = new Lease(message, 0, 0, undefined, now, now + millis(delay));
     }
-    this.order.added(message);
-    this.onReceivable();
+    this.enter(message);
+  }
+
+  /** Adds a message that already has a state and a past, which came from the queue that this one replaces. */
+  public restore(message: Message): void {
+    if (message.lease?.key) this.receipts.write(message.lease);
+    this.enter(message);
   }
 
   /** Puts a visible message in flight. It must be one that `order` has just offered. */
@@ -135,6 +134,21 @@ export class MessageStore {
   public close(): void {
     this.leaseEnd.cancel();
     this.expiry.cancel();
+  }
+
+  private enter(message: Message): void {
+    this.byExpiry.push(message);
+    this.byAge?.push(message);
+    this.expiry.noLaterThan(this.expiresAt(message));
+    if (message.state === 'visible') {
+      this.visible++;
+    } else {
+      if (message.state === 'delayed') this.delayed++;
+      else this.inFlight++;
+      this.startLease(message.lease!);
+    }
+    this.order.added(message);
+    this.onReceivable();
   }
 
   private listByAge(): Agenda<Message> {
