@@ -119,6 +119,8 @@ type EmulatorCause =
   | { kind: 'dead-letter-queue-outside' }
   | { kind: 'poller-not-run'; poller: 'mapping' | 'pipe'; missing: 'queue' | 'function' }
   | { kind: 'pipe-transform-skipped' }
+  | { kind: 'target-not-run' }
+  | { kind: 'event-without-handler' }
   | { kind: 'invalid-filter'; awsMessage: string }
   | { kind: 'bucket-filter-assumed' }
   | { kind: 'variable-stand-in'; value: string }

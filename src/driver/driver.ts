@@ -5,11 +5,14 @@ import { Execution, ExecutionDefinition, ExecutionHost } from './execution';
 import { patchGlobals } from './patches';
 import { RealIo } from './real-io';
 import { checkRealIoOnNewerNode } from './real-io-check';
+import { UnseenWork } from './unseen-work';
 import { ApiRequest, ApiResponse } from '../aws/http';
 import { millis, World } from '../emulator';
 
 /** In real seconds. */
 const DEFAULT_IO_LIMIT = 4;
+/** The same while a module is imported, which a test runner may have to compile first. */
+const DEFAULT_LOADING_LIMIT = 60;
 /** In real milliseconds. A longer gap between two checks on I/O was spent computing, so it counts as this much. */
 const LONGEST_COUNTED_WAIT = 20;
 /** While it waits for real I/O, the driver sleeps after this many checks, so that it does not keep a core busy. */
@@ -30,6 +33,9 @@ export class Driver implements ExecutionHost {
   /** The executions whose real I/O holds the clock. */
   private readonly running = new Set<Execution>();
   private readonly io = new RealIo(() => currentExecution()?.host === this);
+  private readonly unseenWork = new UnseenWork();
+  /** The executions that are importing a handler's module. */
+  private readonly loading = new Set<Execution>();
   private watchingIo = false;
   /** A user's code was woken, and has not yet run as far as it can. */
   private codeIsAwake = false;
@@ -106,6 +112,12 @@ export class Driver implements ExecutionHost {
     this.running.delete(execution);
   }
 
+  /** Holds the clock until the import is over, however the test runner does it, unless it waits on the clock itself. */
+  public waitForLoader<T>(execution: Execution, loaded: Promise<T>): Promise<T> {
+    this.loading.add(execution);
+    return loaded.finally(() => this.loading.delete(execution));
+  }
+
   public async callAws(execution: Execution, request: ApiRequest, signal?: AbortSignal): Promise<ApiResponse> {
     if (!this.options.transport) {
       throw new Error(`${execution.definition.label} calls AWS, but no emulated API is connected.`);
@@ -148,31 +160,49 @@ export class Driver implements ExecutionHost {
 
   /** Waits until users' code has finished or waits on the clock. */
   private async letCodeRun(): Promise<void> {
-    const limit = this.options.ioLimit ?? DEFAULT_IO_LIMIT;
     await nextTurn();
-    let waited = 0;
-    for (let checks = 1; this.waitsForRealIo(); checks++) {
-      const before = performance.now();
-      await (checks % CHECKS_PER_SLEEP === 0 ? sleep(1) : nextTurn());
-      waited += Math.min(performance.now() - before, LONGEST_COUNTED_WAIT);
-      if (waited >= millis(limit)) this.giveUpOnRealIo(limit);
+    while (this.running.size > 0 || this.holds.size > 0) {
+      await this.waitForRealIo();
+      const mayHaveWoken = await (this.holds.size > 0
+        ? Promise.all(this.holds)
+        : this.unseenWork.wait(() => this.waitingForUnseenWork()));
+      if (!mayHaveWoken && this.holds.size === 0) break;
+      await nextTurn();
     }
-    while (this.holds.size > 0) await Promise.all(this.holds);
     this.codeIsAwake = false;
     const { failure } = this;
     this.failure = undefined;
     if (failure) throw failure.error;
   }
 
+  private async waitForRealIo(): Promise<void> {
+    let waited = 0;
+    for (let checks = 1; this.waitsForRealIo(); checks++) {
+      const before = performance.now();
+      await (checks % CHECKS_PER_SLEEP === 0 ? sleep(1) : nextTurn());
+      waited += Math.min(performance.now() - before, LONGEST_COUNTED_WAIT);
+      const limit = this.options.ioLimit ?? (this.loading.size > 0 ? DEFAULT_LOADING_LIMIT : DEFAULT_IO_LIMIT);
+      if (waited >= millis(limit)) this.giveUpOnRealIo(limit);
+    }
+  }
+
+  /** The labels of the executions that have not finished, and wait neither for the clock nor for any I/O in sight. */
+  private waitingForUnseenWork(): string[] {
+    if (this.waitsForRealIo()) return [];
+    return [...this.running].filter((each) => each.waitsOutsideEmulator).map(({ definition }) => definition.label);
+  }
+
   private waitsForRealIo(): boolean {
     const { running, io } = this;
     if (running.size === 0) return false;
     if (io.busy) return true;
+    if (this.loading.size > 0 && [...this.loading].every((execution) => execution.waitsOutsideEmulator)) return true;
     // The code may be waiting on something that the test started, such as a connection from `beforeAll`.
     return io.processIsBusy && [...running].some((execution) => execution.waitsOutsideEmulator);
   }
 
   private giveUpOnRealIo(limit: number): void {
+    this.loading.clear();
     for (const execution of this.running) {
       this.stopWaitingFor(execution);
       this.world.addCaveat(execution.definition.label, { kind: 'io-still-open', seconds: limit });

@@ -17,6 +17,8 @@ export interface ExecutionDefinition {
   readonly hops?: number;
   /** Called with an error that would crash a real process, such as one thrown in a timer's callback. */
   readonly crash: (error: unknown) => void;
+  /** Called when its code exits the process with status 0. @default that is a crash too */
+  readonly exitCleanly?: () => void;
 }
 
 /** What an execution needs from whoever moves the clock around it. */

@@ -3,9 +3,10 @@ import { Driver } from './driver';
 import { EnvironmentVariables, Execution } from './execution';
 import { callHandler, functionEnvironment, lambdaContext, RuntimeHandler, throughJson } from './lambda-runtime';
 import { REQUEST_ID, withInvokeStoreEnabled } from './patches/invoke-store';
+import { copyOnWrite } from './variables';
 import { Caller } from '../aws/iam/access';
 import { hasPlaceholder, showPlaceholders } from '../aws/unknown';
-import { Handler, Invocation, InvocationOutcome } from '../emulator';
+import { errorText, Handler, Invocation } from '../emulator';
 import { LambdaFunction } from '../topology';
 
 /** A Lambda handler, whatever its types of event and context. */
@@ -45,60 +46,60 @@ class RealFunction {
     private readonly options: RealHandlerOptions,
   ) {}
 
-  /** Each invocation starts with a copy of these. A loader gets the original, so all see what it changes. */
+  /** Each invocation sees these until it changes one, and then has a copy. A loader gets the original, so all see what it changes. */
   private get env(): EnvironmentVariables {
     return (this.sharedEnv ??= this.buildEnvironment());
   }
 
   public invoke(invocation: Invocation): void {
     const { driver } = this;
-    const finish = (outcome: InvocationOutcome): void => {
-      execution.end();
-      invocation.complete(outcome);
-    };
-    const crash = (error: unknown): void => {
-      if (execution.ended) return;
+    const fail = (error: unknown): void => {
       if (isFailedAssertion(error)) driver.fail(error);
-      finish({ kind: 'threw', error });
+      execution.end();
+      invocation.complete({ kind: 'threw', error });
     };
-    const env = { ...this.env };
+    const succeed = (response: unknown): void => {
+      if (execution.ended) return;
+      const outcome = { kind: 'returned', response: throughJson(response) } as const;
+      execution.end();
+      // Node reports a rejection that the handler left floating only after this, and that fails the invocation.
+      execution.clock.after(0, () => invocation.complete(outcome));
+    };
     const definition = {
       label: this.fn.label,
-      env: withInvokeStoreEnabled(env),
+      env: withInvokeStoreEnabled(copyOnWrite(this.env)),
       caller: invocation.fn.caller,
       hops: invocation.hops,
-      crash,
+      crash: fail,
     };
-    const execution = driver.start(definition, () => {
-      this.respond(execution, invocation, env).then((response) => finish({ kind: 'returned', response }), crash);
-    });
+    const execution = driver.start(definition, () => void this.respond(execution, invocation, succeed));
     execution.endAt(invocation.deadline);
   }
 
-  private async respond(execution: Execution, invocation: Invocation, env: EnvironmentVariables): Promise<unknown> {
-    let handler = this.warmHandlers.pop();
-    if (!handler) {
-      handler = await this.coldStart(invocation.fn.caller);
-      Object.assign(env, this.env);
-    }
-    const context = lambdaContext(invocation, env);
-    execution.values.set(REQUEST_ID, context.awsRequestId);
-    // A mapping's event is plain JSON already.
-    const event = invocation.deliveries.length > 0 ? invocation.event() : throughJson(invocation.event());
+  private async respond(
+    execution: Execution,
+    invocation: Invocation,
+    succeed: (response: unknown) => void,
+  ): Promise<void> {
+    let handler = typeof this.source === 'function' ? (this.source as RuntimeHandler) : this.warmHandlers.pop();
     try {
-      return throughJson(await callHandler(handler, event, context));
-    } finally {
-      this.warmHandlers.push(handler);
+      handler ??= await this.coldStart((this.source as { load: HandlerLoader }).load, invocation.fn.caller);
+      const context = lambdaContext(invocation, this.env);
+      execution.values.set(REQUEST_ID, context.awsRequestId);
+      // A mapping's event is plain JSON already.
+      const event = invocation.deliveries.length > 0 ? invocation.event() : throughJson(invocation.event());
+      succeed(await callHandler(handler, event, context));
+    } catch (error) {
+      execution.definition.crash(error);
     }
+    if (handler && handler !== this.source) this.warmHandlers.push(handler);
   }
 
-  private async coldStart(caller: Caller): Promise<RuntimeHandler> {
-    const { source } = this;
-    if (typeof source === 'function') return source as RuntimeHandler;
+  private async coldStart(loader: HandlerLoader, caller: Caller): Promise<RuntimeHandler> {
     try {
-      return handlerIn(await this.load(source.load, caller));
+      return handlerIn(await this.load(loader, caller));
     } catch (cause) {
-      const reason = (cause as Error | undefined)?.message ?? cause;
+      const reason = errorText(cause);
       this.driver.fail(new Error(`The handler of ${this.fn.label} could not be loaded: ${reason}`, { cause }));
       throw cause;
     }
@@ -109,7 +110,8 @@ class RealFunction {
     const { driver } = this;
     const crash = (error: unknown): void => driver.fail(error);
     const execution = new Execution(driver, { label: this.fn.label, caller, env: this.env, crash });
-    return new Promise((resolve) => driver.run(execution, () => resolve(Promise.resolve().then(loader))));
+    const loading = new Promise((resolve) => driver.run(execution, () => resolve(Promise.resolve().then(loader))));
+    return driver.waitForLoader(execution, loading);
   }
 
   private buildEnvironment(): EnvironmentVariables {

@@ -22,7 +22,7 @@ const REQUEST_TYPE = /^(FSREQ|FILEHANDLECLOSEREQ|GETADDRINFO|GETNAMEINFO|QUERYWR
 /** Types of resource that last: sockets, child processes, worker threads and compression streams. */
 const HANDLE_TYPE = /^(TCPWRAP|PROCESSWRAP|WORKER|ZLIB)$/;
 /** The same kinds of work, as `process.getActiveResourcesInfo` names them. */
-const ACTIVE_RESOURCE_TYPE = /^(FSReq|TCPSocket|GetAddrInfo|Connect|Process)/;
+const ACTIVE_RESOURCE_TYPE = /^(FSReq|TCPSocket|GetAddrInfo|Connect|Process|CloseReq)/;
 
 /** Knows whether users' code has real work under way: files, sockets, child processes, compression or cryptography. */
 export class RealIo {

@@ -35,7 +35,11 @@ export function realJob(
       finish({ kind: 'threw', error });
     };
     const execution = driver.start({ label, caller, env, crash }, () => {
-      Promise.resolve(work(delivery)).then(() => finish(), crash);
+      // A rejection that the job left floating is reported only after its own promise has settled.
+      Promise.resolve(work(delivery)).then(() => {
+        driver.stopWaitingFor(execution);
+        execution.clock.after(0, finish);
+      }, crash);
     });
   };
 }
@@ -55,7 +59,8 @@ export function runProgram(
     if (!execution.ended) driver.fail(error);
     execution.end();
   };
-  const execution = driver.start({ label, caller, env, crash }, () => {
+  const exitCleanly = (): void => execution.end();
+  const execution = driver.start({ label, caller, env, crash, exitCleanly }, () => {
     Promise.resolve(program()).then(() => (execution.returned = true), crash);
   });
   return () => execution.end();

@@ -23,3 +23,26 @@ export function processEnvironment(region: string): EnvironmentVariables {
 export function regionOf(arn: string): string {
   return parseArn(arn)?.region || STAND_IN_REGION;
 }
+
+/** Reads as the shared variables do until the first change, which goes to a copy. Few invocations change any. */
+export function copyOnWrite(shared: EnvironmentVariables): EnvironmentVariables {
+  return new Proxy<Overlay>({ shared }, OVERLAY) as unknown as EnvironmentVariables;
+}
+
+interface Overlay {
+  readonly shared: EnvironmentVariables;
+  copy?: EnvironmentVariables;
+}
+
+const readable = ({ copy, shared }: Overlay): EnvironmentVariables => copy ?? shared;
+const writable = (overlay: Overlay): EnvironmentVariables => (overlay.copy ??= { ...overlay.shared });
+
+const OVERLAY: ProxyHandler<Overlay> = {
+  get: (overlay, name) => Reflect.get(readable(overlay), name),
+  has: (overlay, name) => Reflect.has(readable(overlay), name),
+  ownKeys: (overlay) => Reflect.ownKeys(readable(overlay)),
+  getOwnPropertyDescriptor: (overlay, name) => Reflect.getOwnPropertyDescriptor(readable(overlay), name),
+  set: (overlay, name, value) => Reflect.set(writable(overlay), name, value),
+  deleteProperty: (overlay, name) => Reflect.deleteProperty(writable(overlay), name),
+  defineProperty: (overlay, name, descriptor) => Reflect.defineProperty(writable(overlay), name, descriptor),
+};

@@ -9,7 +9,7 @@ export interface Account {
   deleted: number;
   expired: number;
   purged: number;
-  /** Moved on to a dead-letter queue. Zero in the total, where such a message is still held. */
+  /** Moved on to a dead-letter queue. That queue accepts it anew, so the total counts it as accepted twice. */
   deadLettered: number;
   /** Counted in the queues themselves, not from events. */
   held: number;
@@ -60,6 +60,8 @@ export class Ledger {
       case 'dead-lettered':
         this.account(event.message.queue).deadLettered++;
         this.account(event.copy.queue).accepted++;
+        this.overall.deadLettered++;
+        this.overall.accepted++;
         break;
     }
   }

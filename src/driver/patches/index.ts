@@ -1,16 +1,19 @@
 // Every change that the driver makes to Node's globals and modules starts here.
 // Outside an execution, the patched functions behave as before, but for the guard in `guardThisTestFile`.
 import { patchEnvironment } from './environment';
+import { patchExit, patchUncaughtErrors } from './exit';
+import { patchImmediates } from './immediates';
 import { installInvokeStore } from './invoke-store';
 import { guardThisTestFile, patchHttpAgent, patchSockets } from './network';
 import { patchClockReadings, patchTimerFunctions, patchTimerMethods } from './time';
 
 /**
- * The two patches that cannot wait for the first invocation, because of what a handler's module may do as it is
+ * The patches that cannot wait for the first invocation, because of what a handler's module may do as it is
  * imported: keep a copy of a timer function, as `promisify(setTimeout)` does, or call AWS.
  */
 export function patchBeforeImports(): void {
   patchTimerFunctions();
+  patchImmediates();
   patchHttpAgent();
   guardThisTestFile();
 }
@@ -24,6 +27,9 @@ export function patchGlobals(): void {
   patchClockReadings();
   patchTimerFunctions();
   patchTimerMethods();
+  patchImmediates();
+  patchExit();
+  patchUncaughtErrors();
   patchHttpAgent();
   patchSockets();
   installInvokeStore();

@@ -79,5 +79,9 @@ export interface Handler {
 
 /** The message of whatever a handler threw, which need not be an `Error`. */
 export function errorText(error: unknown): string {
-  return String((error as Error | undefined)?.message ?? error);
+  try {
+    return String((error as Error | undefined)?.message ?? error);
+  } catch {
+    return 'a value that cannot be shown as text';
+  }
 }

@@ -1,4 +1,4 @@
-import type { Time } from './inputs';
+import type { Reference, Time } from './inputs';
 import type { QueuedMessage } from './messages';
 
 /** A polling worker's job, described rather than written. */
@@ -53,6 +53,13 @@ export interface LoadedHandler {
 
 export interface HandlerOptions {
   /** Variables over and above the template's. */
+  readonly environment?: Readonly<Record<string, string>>;
+}
+
+export interface ProgramOptions {
+  /** The role that its calls are made as. @default the account's administrator */
+  readonly role?: Reference;
+  /** Variables over and above the test's own. */
   readonly environment?: Readonly<Record<string, string>>;
 }
 

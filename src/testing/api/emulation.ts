@@ -1,4 +1,13 @@
-import type { AlarmHandle, BucketHandle, BusHandle, FunctionHandle, QueueHandle, TopicHandle } from './handles';
+import type { ProgramOptions } from './consumers';
+import type {
+  AlarmHandle,
+  BucketHandle,
+  BusHandle,
+  FunctionHandle,
+  QueueHandle,
+  TargetHandle,
+  TopicHandle,
+} from './handles';
 import type { Reference, SourceOptions, Time } from './inputs';
 import type { MessageCounts } from './messages';
 import type { Assumptions } from '../../aws/assumptions';
@@ -20,13 +29,6 @@ export interface EmulateOptions extends SourceOptions {
    * @default false
    */
   readonly allowNotChecked?: boolean;
-}
-
-export interface ProgramOptions {
-  /** The role that its calls are made as. @default the account's administrator */
-  readonly role?: Reference;
-  /** Variables over and above the test's own. */
-  readonly environment?: Readonly<Record<string, string>>;
 }
 
 /** Something that the run assumed or left out. */
@@ -59,6 +61,8 @@ export interface Emulation {
   /** With no argument, the default bus. */
   bus(bus?: Reference): BusHandle;
   bucket(bucket: Reference): BucketHandle;
+  /** Something that is sent events and is not emulated, such as a rule's state machine. */
+  target(target: Reference): TargetHandle;
 
   /** Lets virtual time pass. Consumers, timeouts and alarms act only while it does. */
   advance(time: Time): Promise<void>;

@@ -3,6 +3,7 @@ import type {
   HandlerModel,
   HandlerOptions,
   LoadedHandler,
+  ProgramOptions,
   SqsEvent,
   WorkerHandle,
   WorkerJob,
@@ -80,8 +81,27 @@ export interface FunctionHandle {
     code?: FunctionHandler<Event, Context> | LoadedHandler | HandlerModel,
     options?: HandlerOptions,
   ): void;
+  /**
+   * Invokes it and waits, as an API's call would, and lets time pass until it ends. Gives its response. Rejects with
+   * its error, or if it times out or is throttled.
+   */
+  invoke<Response = unknown>(event?: unknown): Promise<Response>;
   /** Causes an outage: its mappings stop polling until `handle` is called again. */
   stop(): void;
+}
+
+/** The target of a rule, subscription, pipe or destination that is no queue, topic or function of the templates. */
+export interface TargetHandle {
+  readonly label: string;
+  readonly arn: string;
+  /** What it has been sent, in order: JSON as its value, and anything else as text. */
+  readonly received: unknown[];
+
+  /**
+   * Stands in for it. The code runs for each event as a program does under `run`. With no argument, the test vouches
+   * that the target does nothing that matters to it.
+   */
+  handle<Event = unknown>(code?: (event: Event) => unknown, options?: ProgramOptions): void;
 }
 
 export interface AlarmHandle {

@@ -38,7 +38,7 @@ export interface MessageCounts {
   readonly deleted: number;
   readonly expired: number;
   readonly purged: number;
-  /** Moved on to a dead-letter queue. It is zero in the total over all queues, where such a message is still held. */
+  /** Moved on to a dead-letter queue, which accepts it anew. The total over all queues is the sum of their counts. */
   readonly deadLettered: number;
   readonly held: number;
 }

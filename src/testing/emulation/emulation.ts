@@ -1,11 +1,9 @@
+import { programStarter } from './programs';
 import { SESSION, Session } from './session';
-import { homeOf } from '../../actions/context';
-import { ADMINISTRATOR } from '../../aws/iam/access';
 import { formatDuration, HOUR } from '../../common/duration';
-import { ANY_VALUE, OptionRules } from '../../common/option-rules';
-import { runProgram } from '../../driver';
 import { timelineOf } from '../../emulator/narration';
-import { Emulation, NotChecked, ProgramOptions, SdkClient } from '../api/emulation';
+import { ProgramOptions } from '../api/consumers';
+import { Emulation, NotChecked, SdkClient } from '../api/emulation';
 import { Reference, Time } from '../api/inputs';
 import { MessageCounts } from '../api/messages';
 import { TestAlarm } from '../handles/alarm';
@@ -13,13 +11,11 @@ import { TestBucket } from '../handles/bucket';
 import { TestBus } from '../handles/bus';
 import { TestFunction } from '../handles/function';
 import { TestQueue } from '../handles/queue';
+import { TestTarget } from '../handles/target';
 import { TestTopic } from '../handles/topic';
 import { findAmong, findPart } from '../inputs/lookup';
-import { checkOptions } from '../inputs/options';
 import { toSeconds } from '../inputs/time';
 import type { AttachedClients } from '../sdk/attached-clients';
-
-const PROGRAM_OPTIONS: OptionRules<ProgramOptions> = { role: ANY_VALUE, environment: ANY_VALUE };
 
 export class TestEmulation implements Emulation {
   public readonly [SESSION]: Session;
@@ -67,8 +63,12 @@ export class TestEmulation implements Emulation {
     return new TestBucket(this[SESSION], bucket);
   }
 
+  public target(target: Reference): TestTarget {
+    return new TestTarget(this[SESSION], target);
+  }
+
   public async advance(time: Time): Promise<void> {
-    await this.#advance(toSeconds(time, 'The time to advance'));
+    await this[SESSION].advance(toSeconds(time, 'The time to advance'));
   }
 
   public async advanceUntil(condition: () => boolean, limit: Time = HOUR): Promise<number> {
@@ -82,7 +82,7 @@ export class TestEmulation implements Emulation {
       }
       return Boolean(result);
     };
-    if (await this.#advance(seconds, holds)) return (clock.now - start) / 1000;
+    if (await this[SESSION].advance(seconds, holds)) return (clock.now - start) / 1000;
     const problem = `The condition did not hold within ${formatDuration(seconds)}.`;
     throw new Error(`${problem} If it needs longer, pass a limit after it.\n\n${this.timeline()}`);
   }
@@ -94,29 +94,11 @@ export class TestEmulation implements Emulation {
   }
 
   public run(program: () => unknown, options: ProgramOptions = {}): { stop(): void } {
-    checkOptions('run', options, PROGRAM_OPTIONS);
-    const { topology, driver } = this[SESSION];
-    const role = options.role === undefined ? undefined : findPart(topology, 'role', options.role);
-    const identity = {
-      label: 'program',
-      caller: role ? topology.caller({ roleArn: role.arn }) : ADMINISTRATOR,
-      environment: options.environment,
-    };
-    return { stop: runProgram(driver, program, identity, homeOf(topology).region) };
+    return { stop: programStarter(this[SESSION], 'run', 'program', options)(program) };
   }
 
   public timeline(): string {
     return timelineOf(this[SESSION].events, this[SESSION].emulator).join('\n');
-  }
-
-  async #advance(seconds: number, done?: () => boolean): Promise<boolean> {
-    const session = this[SESSION];
-    session.unfinishedAdvances++;
-    try {
-      return await session.driver.advance(seconds, done);
-    } finally {
-      session.unfinishedAdvances--;
-    }
   }
 }
 

@@ -1,4 +1,5 @@
 import { emulatorOptionsOf } from './options';
+import { OutsideTargets } from './outside-targets';
 import { InputError } from '../../aws/errors';
 import { Driver } from '../../driver';
 import { Emulator, EmulatorEvent } from '../../emulator';
@@ -15,6 +16,7 @@ import { driverFor } from '../sdk/transport';
 export class Session {
   public readonly emulator: Emulator;
   public readonly driver: Driver;
+  public readonly outsideTargets: OutsideTargets;
   public readonly events: EmulatorEvent[] = [];
   /** Calls of `advance` that the test has made and that have not finished. */
   public unfinishedAdvances = 0;
@@ -25,9 +27,23 @@ export class Session {
   ) {
     this.emulator = new Emulator(topology, emulatorOptionsOf(options));
     this.driver = driverFor(this.emulator, optionalSeconds(options.ioLimit, 'ioLimit'));
-    this.emulator.listen((event) => this.events.push(event));
+    this.outsideTargets = new OutsideTargets(this.emulator);
+    this.emulator.listen((event) => {
+      this.events.push(event);
+      if (event.type === 'delivered') this.outsideTargets.notice(event);
+    });
     for (const { part, cause } of unjudgedIn(topology)) this.emulator.addCaveat(part.id, cause);
     this.checkDeployment();
+  }
+
+  /** Lets so many seconds pass, or stops as soon as `done` holds, and says whether it did. */
+  public async advance(seconds: number, done?: () => boolean): Promise<boolean> {
+    this.unfinishedAdvances++;
+    try {
+      return await this.driver.advance(seconds, done);
+    } finally {
+      this.unfinishedAdvances--;
+    }
   }
 
   /** With `subjects`, only what concerns those ARNs, ids and labels. */

@@ -1,9 +1,10 @@
 import { deliveredMessage } from './messages';
 import { JOB_MODEL } from './worker';
-import { InputError } from '../../aws/errors';
+import { AwsError, InputError } from '../../aws/errors';
+import { DAY, formatDuration } from '../../common/duration';
 import { ANY_VALUE, oneOf, OptionRules } from '../../common/option-rules';
-import { HandlerSource, realHandler } from '../../driver';
-import { EmulatedFunction, Handler, modelledHandler } from '../../emulator';
+import { HandlerSource, realHandler, throughJson } from '../../driver';
+import { EmulatedFunction, Handler, InvocationOutcome, modelledHandler } from '../../emulator';
 import { LambdaFunction } from '../../topology';
 import { FunctionHandler, HandlerModel, HandlerOptions, LoadedHandler } from '../api/consumers';
 import { FunctionHandle } from '../api/handles';
@@ -55,6 +56,19 @@ export class TestFunction implements FunctionHandle {
         ? realHandler(this.#session.driver, this.#part, code as HandlerSource, options)
         : handlerOfModel(code);
     this.#function.handle(handler);
+  }
+
+  public async invoke<Response>(event: unknown = {}): Promise<Response> {
+    const fn = this.#function;
+    if (!fn.hasHandler) throw new InputError(`${this.label} has no handler. Call handle(…) before invoke.`);
+    const payload = throughJson(event);
+    const call: { outcome?: InvocationOutcome } = {};
+    const started = fn.invoke({ event: () => payload }, (outcome) => (call.outcome = outcome));
+    if (!started) throw new AwsError('TooManyRequestsException', `${this.label} is throttled.`);
+    await this.#session.advance(fn.timeout + DAY, () => call.outcome !== undefined);
+    if (call.outcome?.kind === 'returned') return (call.outcome.response ?? null) as Response;
+    if (call.outcome?.kind === 'threw') throw call.outcome.error;
+    throw new Error(`${this.label} timed out after ${formatDuration(fn.timeout)}.`);
   }
 
   public stop(): void {

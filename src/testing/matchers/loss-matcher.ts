@@ -2,6 +2,7 @@ import { TracedMessage, MatcherContext, matcherResult } from './result';
 import { plural } from '../../common/text';
 import { MatcherResult } from '../api/matchers';
 import { TestEmulation } from '../emulation/emulation';
+import { routesToOutside } from '../emulation/outside-targets';
 import { SESSION } from '../emulation/session';
 
 export function toHaveLostMessages(this: MatcherContext, aws: unknown, count?: number): MatcherResult {
@@ -21,6 +22,10 @@ export function toHaveLostMessages(this: MatcherContext, aws: unknown, count?: n
     expectation: `have lost ${count === undefined ? 'a message' : plural(count, 'message')}`,
     actual: `it has lost ${losses.length || 'none'}`,
     example: losses[0],
-    restsOn: [...topology.all('queue').map(({ arn }) => arn), ...topology.all('route').map(({ id }) => id)],
+    restsOn: [
+      ...topology.all('queue').map(({ arn }) => arn),
+      ...topology.all('route').map(({ id }) => id),
+      ...routesToOutside(topology).map(({ targetArn }) => targetArn),
+    ],
   });
 }

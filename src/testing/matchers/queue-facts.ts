@@ -1,5 +1,6 @@
 import { EmulatedMapping, EmulatorEvent, Message } from '../../emulator';
 import { formatTime } from '../../emulator/narration';
+import { routesToOutside } from '../emulation/outside-targets';
 import { Session } from '../emulation/session';
 
 const DELETES = new Set<EmulatorEvent['type']>(['deleted', 'delete-lost', 'late-delete']);
@@ -71,7 +72,10 @@ export function surroundingsOf({ topology }: Session, queueArn: string): string[
         ? [consumer.id, consumer.functionArn, topology.labelOf(consumer.functionArn)]
         : [consumer.id, consumer.label],
     );
-  return [queueArn, 'worker', 'program', ...consumers, ...topology.routesTo(queueArn).map(({ id }) => id)];
+  const routes = topology.routesTo(queueArn);
+  const outsideTargets = new Set(routesToOutside(topology).map(({ targetArn }) => targetArn));
+  const unrunProducers = routes.map(({ producerArn }) => producerArn).filter((arn) => outsideTargets.has(arn));
+  return [queueArn, 'worker', 'program', ...consumers, ...routes.map(({ id }) => id), ...unrunProducers];
 }
 
 /** The usual reasons why a test sees nothing happen. */
