@@ -41,6 +41,9 @@ const BUNDLED = [
   'chokidar@^4',
   'diff@^10',
   'write-file-atomic@^6',
+  'dynalite@^4',
+  'fast-xml-parser@^5',
+  '@smithy/core@^3',
 ];
 
 const project = new awscdk.AwsCdkConstructLibrary({
@@ -78,7 +81,6 @@ const project = new awscdk.AwsCdkConstructLibrary({
     '@aws-lambda-powertools/idempotency@^2.35',
     '@aws/cloudformation-validate@^1.17',
     'cdk-nag@2.37.55', // The last that installs beside the oldest constructs. test/e2e runs later ones.
-    'dynalite@^4',
     'esbuild',
     'fast-check@^4',
     'fauxqs@1.9.2',

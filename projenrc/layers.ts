@@ -8,6 +8,7 @@ const ROWS = [
   ['runtimes'],
   ['drills', 'wire'],
   ['driver', 'actions'],
+  ['stores'],
   ['rules', 'emulator', 'cost'],
   ['template'],
   ['topology'],

@@ -36,8 +36,8 @@ require("./cli-" + (commands.includes(wanted) ? wanted : commands[0]));
  */
 const LEFT_OUT = [join(LIB, 'dlq', 'sdk'), join(ROOT, 'package.json')];
 
-/** Libraries that only a settings file needs. Each gets a file of its own, so that no other run has to parse it. */
-const LOADED_APART = ['@cfworker/json-schema', 'smol-toml', 'tinyglobby'];
+/** Libraries that few runs need. Each gets a file of its own, so that no other run has to parse it. */
+const LOADED_APART = ['@cfworker/json-schema', 'smol-toml', 'tinyglobby', 'fast-xml-parser', '@smithy/core/cbor'];
 
 const fromBundle = (path: string): string => relative(BUNDLE, path).replaceAll(sep, '/');
 
@@ -50,6 +50,7 @@ const keepPaths: Plugin = {
   setup(bundler) {
     bundler.onResolve({ filter: /^\./ }, ({ resolveDir, path }) => {
       const file = inLib(join(resolveDir, path));
+      if (file === join(LIB, 'stores', 'dynalite')) return { path: './dynalite.js', external: true };
       return LEFT_OUT.includes(file) ? { path: fromBundle(file), external: true } : undefined;
     });
     bundler.onResolve({ filter: /^[^.]/ }, ({ importer, path }) => {
@@ -121,8 +122,13 @@ export default async function bundlePackage(): Promise<void> {
       bundle(basename(name), { stdin: { contents: `module.exports = require('${name}');`, resolveDir: ROOT } }),
     ),
   );
+  // `level` is native code, which dynalite needs only to keep its tables on disk.
+  const dynalite = await bundle('dynalite', {
+    entryPoints: ['./src/stores/dynalite.ts'],
+    alias: { level: 'memory-level' },
+  });
   await writeEntry('index', 'src/index.ts');
   await writeEntry('testing', 'src/testing/index.ts');
   writeFileSync(join(BUNDLE, 'cli.js'), CLI, { mode: 0o755 });
-  writeFileSync(join(BUNDLE, LICENCES), licences(core, worker, ...commands, ...libraries));
+  writeFileSync(join(BUNDLE, LICENCES), licences(core, worker, dynalite, ...commands, ...libraries));
 }

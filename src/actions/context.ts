@@ -4,6 +4,7 @@ import { Caller } from '../aws/iam/access';
 import { STAND_IN_ACCOUNT, STAND_IN_REGION, standInAccountIn } from '../aws/unknown';
 import { JsonObject } from '../common/json';
 import { Emulator } from '../emulator/emulator';
+import { Invocation } from '../emulator/lambda/invocation';
 import { Details } from '../emulator/sqs/message';
 import { Topology } from '../topology';
 
@@ -11,6 +12,10 @@ import { Topology } from '../topology';
 export interface CallOptions {
   /** @default the account's administrator */
   readonly caller?: Caller;
+  /** What people call the function or worker that makes the call. */
+  readonly label?: string;
+  /** The invocation that makes the call, so that a failure appears in the stories of its messages. */
+  readonly invocation?: Invocation;
   /** Once it is aborted, a long poll takes no message and rejects. */
   readonly signal?: AbortSignal;
   /** Where queue URLs point, such as `http://127.0.0.1:4566`. @default AWS's own hosts */

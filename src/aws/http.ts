@@ -5,7 +5,10 @@ export interface ApiRequest {
   readonly url: string;
   /** By lower-case name. */
   readonly headers: Readonly<Record<string, string | string[] | undefined>>;
-  readonly body: string;
+  /** Without HTTP's own chunking. An object for S3 need not be text. */
+  readonly body: string | Buffer;
+  /** Where a client that has a local endpoint of its own was sending it, such as `http://127.0.0.1:8000`. */
+  readonly ownEndpoint?: string;
 }
 
 export interface ApiResponse {

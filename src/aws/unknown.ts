@@ -60,6 +60,9 @@ export function withoutStandInAccounts(text: string): string {
 /** The Region in the ARNs of a stack that names none. */
 export const STAND_IN_REGION = 'us-east-1';
 
+/** Stands for the six random characters that end the ARN of a secret. */
+export const SECRET_ARN_SUFFIX = 'AbCdEf';
+
 const PLACEHOLDER = /__unknown_([A-Za-z0-9]+)__/g;
 
 /**

@@ -194,6 +194,7 @@ export class Driver implements ExecutionHost {
 
   private waitsForRealIo(): boolean {
     const { running, io } = this;
+    if (this.world.pendingIo > 0) return true;
     if (running.size === 0) return false;
     if (io.busy) return true;
     if (this.loading.size > 0 && [...this.loading].every((execution) => execution.waitsOutsideEmulator)) return true;

@@ -81,6 +81,17 @@ export interface LogEvent {
   readonly text: string;
 }
 
+/** An SDK call of a handler or a worker was answered with an error. */
+export interface FailedCallEvent {
+  readonly type: 'call-failed';
+  readonly label: string;
+  readonly invocation?: Invocation;
+  /** The service and the operation, such as `dynamodb:PutItem`. */
+  readonly action: string;
+  readonly code: string;
+  readonly problem: string;
+}
+
 export type AlarmEvent = { readonly alarm: Alarm; readonly state: AlarmState } & (
   | { readonly type: 'alarm-changed'; readonly previous: AlarmState }
   /** `audience` is the topic's subscribers, or undefined when the action leads outside the topology. */
@@ -96,7 +107,7 @@ export type AlarmEvent = { readonly alarm: Alarm; readonly state: AlarmState } &
 
 /** `at` is the clock's time, in milliseconds since the start. */
 export type EmulatorEvent = { readonly at: number } & (
-  MessageEvent | QueueEvent | TopicEvent | RouteEvent | FunctionEvent | LogEvent | AlarmEvent
+  MessageEvent | QueueEvent | TopicEvent | RouteEvent | FunctionEvent | FailedCallEvent | LogEvent | AlarmEvent
 );
 
 export type Listener = (event: EmulatorEvent) => void;

@@ -12,6 +12,8 @@ import { AccessCache, AccessDecision } from '../aws/iam/access-cache';
 import { Faults } from '../aws/sqs/faults';
 import { isKnown, Unknown, Value } from '../aws/unknown';
 
+const SHORTEST_SECRET = 6;
+
 /** Something that the emulator could not take from the templates, and what it does instead. */
 export class Caveat extends Unknown {
   /** @param subject The ARN of the resource, or the id of a part that has none. */
@@ -32,6 +34,9 @@ export class Simulation {
   public faults: Faults;
   /** A server replaces these with its own. */
   public urls: PublicUrls = URLS_ON_AWS;
+  /** How many calls wait for a store's real I/O. A virtual clock must stand still until there are none. */
+  public pendingIo = 0;
+  private readonly secrets = new Set<string>();
   private listeners: readonly Listener[] = [];
   private readonly accessCache: AccessCache;
   private readonly caveatsByKey = new Map<string, Caveat>();
@@ -74,6 +79,24 @@ export class Simulation {
 
   public addCaveat(subject: string, cause: Cause): void {
     this.caveatsByKey.set(`${subject} ${causeKey(cause)}`, new Caveat(subject, cause));
+  }
+
+  public removeCaveat(subject: string, cause: Cause): void {
+    this.caveatsByKey.delete(`${subject} ${causeKey(cause)}`);
+  }
+
+  /** Has `conceal` hide this text. A short one is left, since it cannot be told from ordinary words. */
+  public keepSecret(text: string): void {
+    if (text.length < SHORTEST_SECRET) return;
+    // A logger that writes JSON escapes it.
+    this.secrets.add(text).add(JSON.stringify(text).slice(1, -1));
+  }
+
+  /** The text without the secrets that handlers were given. Whatever a handler wrote goes through this to be shown. */
+  public conceal(text: string): string {
+    if (this.secrets.size === 0) return text;
+    const longestFirst = [...this.secrets].filter((each) => text.includes(each)).sort((a, b) => b.length - a.length);
+    return longestFirst.reduce((shown, secret) => shown.replaceAll(secret, '****'), text);
   }
 
   /** A setting's value, or else the fallback and a caveat. */

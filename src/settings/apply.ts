@@ -3,6 +3,7 @@ import { factsFor } from './facts';
 import { withProcessingTimes } from './processing-times';
 import { Settings } from './settings';
 import { describeUnmatched } from './unmatched';
+import { once } from '../common/once';
 import { ReadHooks, StackInput } from '../template';
 import { Resolution } from '../template/resolve/resolve';
 import { partsCalled, Topology } from '../topology';
@@ -39,5 +40,7 @@ export function applySettings<R extends { readonly topology: Topology }>(
     warn(describeUnmatched(name, 'queue is called', labels));
   }
   const facts = factsFor(settings.outside, resolution, topology, warn);
-  return { ...reading, topology: topology.withChanges(withProcessingTimes(topology, objectives), facts) };
+  const given = { givenParameters: settings.ssmParameters, givenSecrets: settings.secrets };
+  const storage = once(() => ({ ...topology.storage(), ...given }));
+  return { ...reading, topology: topology.withChanges(withProcessingTimes(topology, objectives), facts, storage) };
 }

@@ -5,6 +5,7 @@ import { ParameterSet, Settings, WrittenSetting } from './settings';
 import { validateSettings } from './validate';
 import { parseDuration } from '../common/duration';
 import { SHARED_OPTIONS } from '../common/option-rules';
+import { Secret } from '../common/secret';
 import { printable } from '../common/text';
 import { RuleSeverities } from '../rules';
 import { Document, errorAt, KeyPath } from '../template/files/document';
@@ -79,6 +80,8 @@ export function readSettings(file: string): Settings {
       perQueue: Object.fromEntries(queues.map(([name, times]) => [name.text, timesIn(times)])),
     },
     queueNames: queues.map(([name]) => name),
+    ssmParameters: valuesIn(top.at('ssmParameters')),
+    secrets: valuesIn(top.at('secrets')),
     outside: {
       pagingTopics: outside.at('pagingTopics').list(),
       alarmsRoutedElsewhere: allOrNamed(outside.at('alarmsRoutedElsewhere')),
@@ -95,6 +98,12 @@ function parametersIn(section: Entry): ParameterSet {
     names: entries.map(([name]) => name),
     templates: [],
   };
+}
+
+/** A list is joined by commas, as SSM keeps a `StringList`, and a map is written as JSON. */
+function valuesIn(section: Entry): Map<string, Secret> {
+  const textOf = (value: unknown): string => (isFields(value) ? JSON.stringify(value) : listOf(value).join(','));
+  return new Map(section.entries().map(([name, { value }]) => [name.text, new Secret(textOf(value))]));
 }
 
 function parametersInFile(entry: Entry): ParameterSet {

@@ -131,6 +131,16 @@ export const SETTINGS_SCHEMA: Schema = {
       },
       examples: [{ Orders: { pageWithin: '15m' } }],
     },
+    ssmParameters: {
+      description: 'A map of the SSM parameters that handlers read, by name. They win over those of the templates.',
+      type: ['object', 'null'],
+      examples: [{ '/shop/api-url': 'http://127.0.0.1:3000' }],
+    },
+    secrets: {
+      description: 'A map of made-up secrets for handlers, by name, ARN or logical ID. A map as a value becomes JSON.',
+      type: ['object', 'null'],
+      examples: [{ 'shop/api-key': 'not-a-real-key' }],
+    },
     outside: section('A map of facts that the templates cannot show. They are taken on trust.', {
       pagingTopics: oneOrMore(
         'Topics that reach a person, each by its ARN, export name, parameter, SSM path or logical ID. ' +

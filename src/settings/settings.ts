@@ -1,3 +1,4 @@
+import type { Secret } from '../common/secret';
 import type { RuleSeverities } from '../rules';
 import type { ParameterValues } from '../template';
 import type { Objectives } from '../topology/objectives';
@@ -46,4 +47,7 @@ export interface Settings {
   /** The names in `objectives.perQueue`. */
   readonly queueNames: readonly WrittenSetting[];
   readonly outside: OutsideSettings;
+  /** These two are values for handlers, by name. */
+  readonly ssmParameters: ReadonlyMap<string, Secret>;
+  readonly secrets: ReadonlyMap<string, Secret>;
 }

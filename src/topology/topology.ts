@@ -11,6 +11,7 @@ import { Key, ResourcePolicy, Role } from './permissions';
 import { scopedName } from './place';
 import { QueueRole, roleOf } from './queue-role';
 import { ScalingPolicy } from './scaling';
+import { NO_STORAGE, Storage } from './storage';
 import { Cause } from '../aws/cause';
 import { Guarded } from '../aws/iam/access';
 import { Policy } from '../aws/iam/policy';
@@ -49,6 +50,7 @@ export class Topology {
   /**
    * @param labels By ARN, for resources that are not parts, such as buckets and rules.
    * @param declared Works out the resources as they are written, which only a comparison needs.
+   * @param storage Works out the tables, buckets, parameters and secrets, which only handlers need.
    */
   constructor(
     readonly parts: readonly AnyPart[],
@@ -58,6 +60,7 @@ export class Topology {
     readonly handovers: readonly Handover[] = [],
     readonly facts: OutsideFacts = NO_FACTS,
     readonly declared: () => Declared = () => ({ resources: [], exports: [] }),
+    readonly storage: () => Storage = () => NO_STORAGE,
   ) {
     this.handoversByArn = new Index(handovers, ({ arn }) => [arn]);
     this.byKind = new Index(parts, (part) => [part.kind]);
@@ -74,13 +77,13 @@ export class Topology {
   }
 
   /** The same templates, with changed copies of their parts and with other facts. */
-  public withChanges(parts: readonly AnyPart[], facts: OutsideFacts): Topology {
-    return new Topology(parts, this.gaps, this.cycles, this.labels, this.handovers, facts, this.declared);
+  public withChanges(parts: readonly AnyPart[], facts: OutsideFacts, storage = this.storage): Topology {
+    return new Topology(parts, this.gaps, this.cycles, this.labels, this.handovers, facts, this.declared, storage);
   }
 
   /** A topology of these parts alone, under the same facts. */
   public slice(parts: readonly AnyPart[]): Topology {
-    return new Topology(parts, [], [], undefined, [], this.facts);
+    return new Topology(parts, [], [], undefined, [], this.facts, undefined, this.storage);
   }
 
   /** The parts of one kind, in template order. */

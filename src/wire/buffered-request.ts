@@ -2,6 +2,8 @@ import { IncomingMessage } from 'node:http';
 
 /** In bytes: room for the largest message with every byte escaped. */
 export const MAX_BODY = 8 * 1024 * 1024;
+/** In bytes: the most that a PUT may upload. It is held in memory on its way to the forward target. */
+const MAX_UPLOAD = 256 * 1024 * 1024;
 
 /**
  * A request that takes its body straight from Node's parser. Reading it as a stream would cost a fifth of the time
@@ -9,9 +11,13 @@ export const MAX_BODY = 8 * 1024 * 1024;
  */
 export class BufferedRequest extends IncomingMessage {
   /** Called once the body is complete. It gets undefined for a body that is too large. */
-  public onBody: ((body: string | undefined) => void) | undefined = undefined;
+  public onBody: ((body: Buffer | undefined) => void) | undefined = undefined;
   private chunks: Buffer[] = [];
   private size = 0;
+
+  public get maxBody(): number {
+    return this.method === 'PUT' ? MAX_UPLOAD : MAX_BODY;
+  }
 
   public push(chunk: Buffer | null): boolean {
     if (chunk === null) this.finish();
@@ -21,7 +27,7 @@ export class BufferedRequest extends IncomingMessage {
 
   private collect(chunk: Buffer): void {
     this.size += chunk.length;
-    if (this.size > MAX_BODY) this.chunks = [];
+    if (this.size > this.maxBody) this.chunks = [];
     else this.chunks.push(chunk);
   }
 
@@ -29,6 +35,6 @@ export class BufferedRequest extends IncomingMessage {
     const { chunks } = this;
     this.chunks = [];
     const body = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
-    this.onBody?.(this.size > MAX_BODY ? undefined : body.toString());
+    this.onBody?.(this.size > this.maxBody ? undefined : body);
   }
 }

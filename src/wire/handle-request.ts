@@ -54,3 +54,8 @@ function exchangeFor(request: ApiRequest, signedService: string): Exchange | und
   const parameters = new URLSearchParams(isForm ? `${query}&${request.body}` : query);
   return isForm || parameters.has('Action') ? new QueryExchange(parameters, signedService) : undefined;
 }
+
+/** Whether a reply comes only as the clock moves. Any other promise is a store's real I/O, and settles by itself. */
+export function waitsForClock(reply: ApiResponse | Promise<ApiResponse>): reply is Promise<ApiResponse> {
+  return reply instanceof Promise;
+}

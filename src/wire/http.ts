@@ -1,9 +1,22 @@
 import { randomUUID } from 'node:crypto';
-import { ApiRequest, ApiResponse } from '../aws/http';
+import { ApiRequest, ApiResponse, CredentialScope, credentialScope } from '../aws/http';
 
 /** Empty when the request has no such header. */
 export function header(request: Pick<ApiRequest, 'headers'>, name: string): string {
   return String(request.headers[name] ?? '');
+}
+
+/** What the request was signed for, in its header or, for a presigned URL of S3, in its query. */
+export function scopeOf(request: ApiRequest): CredentialScope | undefined {
+  const inHeader = credentialScope(header(request, 'authorization'));
+  if (inHeader || request.method === 'POST') return inHeader;
+  const presigned = credentialScope(request.url.replace(/%2F/gi, '/'));
+  return presigned?.service === 's3' ? presigned : undefined;
+}
+
+/** Whether an SDK made a request that is not a POST. A web page can send a GET, but none that reaches a queue. */
+export function isRestCall(request: ApiRequest): boolean {
+  return scopeOf(request) !== undefined;
 }
 
 const REQUEST_ID_PREFIX = randomUUID().slice(0, -12);

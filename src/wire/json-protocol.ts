@@ -46,7 +46,7 @@ export class JsonExchange implements Exchange {
   }
 
   public input({ body }: ApiRequest): JsonObject {
-    const input = body === '' ? {} : parseJson(body);
+    const input = body.length === 0 ? {} : parseJson(body.toString());
     if (!isJsonObject(input)) throw new AwsError('SerializationException', 'The request body is not a JSON object.');
     return input;
   }

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createServer, IncomingMessage, ServerResponse } from 'node:http';
 import { AddressInfo, Socket } from 'node:net';
-import { MAX_BODY, BufferedRequest } from './buffered-request';
+import { BufferedRequest } from './buffered-request';
 import { certificateError, followsUnsubscribeUrl } from './envelope-links';
 import { handleRequest, errorResponse } from './handle-request';
-import { header } from './http';
+import { header, isRestCall } from './http';
 import { servedUrls } from './served-urls';
 import { WallClockSync } from './wall-clock-sync';
 import { AwsError } from '../aws/errors';
@@ -43,8 +43,11 @@ export async function startServer(
   const server = createServer({ IncomingMessage: BufferedRequest, keepAliveTimeout: 0 }, (incoming, outgoing) => {
     incoming.onBody = (body) => {
       const request = { method: incoming.method!, url: incoming.url!, headers: incoming.headers, body: body ?? '' };
-      const error = reasonToReject(request, body === undefined);
-      sendWhenReady(outgoing, error ? errorResponse(request, error) : answer(request, incoming));
+      const error = reasonToReject(request, body ? undefined : incoming.maxBody);
+      const reply = error ? errorResponse(request, error) : answer(request, incoming);
+      sendWhenReady(outgoing, reply);
+      // An upload sets timers only once it has been stored.
+      if (reply instanceof Promise) outgoing.once('close', () => clockSync.scheduleNext());
       clockSync.scheduleNext();
     };
   });
@@ -77,7 +80,7 @@ export async function startServer(
 }
 
 /** Undefined for a request that may go on to the emulator. */
-function reasonToReject(request: ApiRequest, isTooLarge: boolean): AwsError | undefined {
+function reasonToReject(request: ApiRequest, exceededLimit: number | undefined): AwsError | undefined {
   const { method, headers } = request;
   // A browser names the origin of the page in every POST.
   if (headers.origin !== undefined) {
@@ -87,9 +90,9 @@ function reasonToReject(request: ApiRequest, isTooLarge: boolean): AwsError | un
   if (!LOCAL_HOST.test(header(request, 'host'))) {
     return new AwsError('AccessDenied', `The emulator answers only at ${HOST} or localhost, not at ${headers.host}.`);
   }
-  if (isTooLarge) return new AwsError('RequestEntityTooLarge', `A request may have at most ${MAX_BODY} bytes.`);
-  if (method === 'POST' || followsUnsubscribeUrl(request)) return undefined;
-  const message = `${method} requests are not emulated. The SDKs for the emulated services send only POST.`;
+  if (exceededLimit) return new AwsError('RequestEntityTooLarge', `A request may have at most ${exceededLimit} bytes.`);
+  if (method === 'POST' || isRestCall(request) || followsUnsubscribeUrl(request)) return undefined;
+  const message = `${method} requests are not emulated, unless an AWS SDK has signed them.`;
   return certificateError(request) ?? new AwsError('NotEmulated', message);
 }
 

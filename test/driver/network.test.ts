@@ -5,7 +5,7 @@ import { runInNewContext } from 'node:vm';
 import { DynamoDBClient, ListTablesCommand } from '@aws-sdk/client-dynamodb';
 import { resultOf, shop } from './shop';
 import { patchBeforeImports } from '../../src/driver';
-import * as hosts from '../../src/driver/patches/hosts';
+import * as hosts from '../../src/aws/hosts';
 
 const connected = jest.fn();
 const server = createServer((_, response) => response.end('{"TableNames":["local"]}')).on('connection', connected);

@@ -1,9 +1,9 @@
 import { Agent, ClientRequest, RequestOptions } from 'node:http';
 import { Socket } from 'node:net';
-import { isAws, isLoopback } from './hosts';
 import { MemorySocket } from './memory-socket';
 import { AnyFunction, patch, patchInExecution } from './patch';
 import { Cause } from '../../aws/cause';
+import { isAws, isLoopback } from '../../aws/hosts';
 import { credentialScope } from '../../aws/http';
 import { isEmulated } from '../../emulator/services';
 import { currentExecution } from '../current-execution';

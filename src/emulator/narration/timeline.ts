@@ -44,7 +44,7 @@ export function timelineOf(events: readonly EmulatorEvent[], world: World): stri
     if ('message' in event) line.subjects.add(event.message.serial);
     else if ('content' in event) line.subjects.add(event);
   }
-  return inColumns(lines.map((line) => [spanOf(line), printable(`${line.place}: ${textOf(line)}`)]));
+  return inColumns(lines.map((line) => [spanOf(line), printable(world.conceal(`${line.place}: ${textOf(line)}`))]));
 }
 
 /** Leaves out routine steps, and events that another event already tells of. */

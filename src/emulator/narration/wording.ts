@@ -21,7 +21,7 @@ export interface Wording {
  */
 export function describeEvent(event: EmulatorEvent, world: World, home?: string): string {
   const { place, text } = wordingOf(event, world);
-  return printable(place === home ? text : `${place}: ${text}`);
+  return printable(world.conceal(place === home ? text : `${place}: ${text}`));
 }
 
 export function wordingOf(event: EmulatorEvent, world: World): Wording {
@@ -55,6 +55,8 @@ export function wordingOf(event: EmulatorEvent, world: World): Wording {
       };
     case 'logged':
       return { place: event.label, text: `logged${event.level ? ` ${event.level.toUpperCase()}` : ''}: ${event.text}` };
+    case 'call-failed':
+      return { place: event.label, text: `${event.action} failed with ${event.code}: ${event.problem}` };
     case 'throttled':
       return { place: event.label, text: 'throttled' };
   }

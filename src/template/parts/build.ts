@@ -25,6 +25,7 @@ import { SCALING_READERS } from './readers/scaling';
 import { STATE_MACHINE_READERS } from './readers/state-machines';
 import { TOPIC_READERS } from './readers/topics';
 import { findWorkers } from './workers';
+import { once } from '../../common/once';
 import { AnyPart, Topology } from '../../topology';
 import { Declared } from '../../topology/declared';
 import { findCycles } from '../resolve/cycles';
@@ -76,7 +77,9 @@ export function buildTopology(resolution: Resolution): Topology {
     resources: declaredResources(catalog.entries, stacks, parts),
     exports: declaredExports(resolution),
   });
-  return new Topology(parts, gaps, cycles, labels, handovers, undefined, asWritten);
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when a handler calls for it
+  const storage = once(() => (require('./storage') as typeof import('./storage')).readStorage(catalog));
+  return new Topology(parts, gaps, cycles, labels, handovers, undefined, asWritten, storage);
 }
 
 /** The first part stands for the resource itself, so it carries the resource's mistakes. */

@@ -3,6 +3,7 @@ import { StackEnvironment } from './environment';
 import { withoutMarks } from './stand-ins';
 import { queueUrl } from '../../aws/arn';
 import { SNS, SQS } from '../../aws/limits';
+import { SECRET_ARN_SUFFIX } from '../../aws/unknown';
 import { digest, Fields, own, parseYamlBoolean, textOf, Unresolved } from '../values';
 
 /** What a resource is called, and what `Ref` and `Fn::GetAtt` give for it. */
@@ -59,9 +60,10 @@ const NAMINGS: Readonly<Record<string, Naming>> = {
   'AWS::Pipes::Pipe': { property: 'Name', prefix: 'pipe/' },
   'AWS::IoT::TopicRule': { property: 'RuleName', prefix: 'rule/' },
   'AWS::DynamoDB::Table': { property: 'TableName', prefix: 'table/' },
+  'AWS::DynamoDB::GlobalTable': { property: 'TableName', prefix: 'table/' },
   'AWS::SSM::Parameter': { property: 'Name', prefix: 'parameter/' },
   'AWS::StepFunctions::StateMachine': { property: 'StateMachineName', prefix: 'stateMachine:', refIsArn: true },
-  'AWS::SecretsManager::Secret': { prefix: 'secret:', refIsArn: true },
+  'AWS::SecretsManager::Secret': { property: 'Name', prefix: 'secret:', refIsArn: true },
   'AWS::ECS::TaskDefinition': { prefix: 'task-definition/', refIsArn: true },
   'AWS::ECS::Service': { property: 'ServiceName', prefix: 'service/', refIsArn: true },
   'AWS::ApplicationAutoScaling::ScalingPolicy': { prefix: 'scalingPolicy:', refIsArn: true },
@@ -76,11 +78,13 @@ const SERVICES: Readonly<Record<string, string>> = {
 };
 
 const DEFAULT_MAX_NAME_LENGTH = 255;
+const SECRET = 'AWS::SecretsManager::Secret';
 
 /** Works out a resource's name and ARN, and what references to it give. */
 export function identify(resource: ResourceToName): ResourceIdentity {
   const { type, logicalId, environment } = resource;
   if (type === 'AWS::Lambda::Alias' || type === 'AWS::Lambda::Version') return identifyAliasOrVersion(resource);
+  if (type === 'AWS::SecretsManager::SecretTargetAttachment') return identifyAttachedSecret(resource);
 
   const [vendor, serviceInType = '', kind = ''] = type.toLowerCase().split('::');
   const service = own(SERVICES, serviceInType) ?? serviceInType;
@@ -88,7 +92,7 @@ export function identify(resource: ResourceToName): ResourceIdentity {
   const givenName = naming.property === undefined ? '' : textOf(resource.property(naming.property));
   const named = givenName !== '';
   const name = named ? givenName : generatedName(resource, naming.maxLength ?? DEFAULT_MAX_NAME_LENGTH);
-  const arn = arnIn(environment, service, naming.prefix + pathInArn(resource, service) + name);
+  const arn = arnIn(environment, service, naming.prefix + pathInArn(resource, service) + nameForArn(type, name));
 
   // A custom resource, a third party's type or a nested stack decides at deployment what references to it give.
   if (vendor !== 'aws' || service === 'cloudformation') {
@@ -112,6 +116,8 @@ export function shorten(name: string, maxLength: number): string {
 /** The name that CloudFormation would generate, without its random ending. */
 function generatedName(resource: ResourceToName, maxLength: number): string {
   const { type, stackName, logicalId } = resource;
+  // CDK reads a secret's name from its ARN, and expects a generated one to have exactly one dash.
+  if (type === SECRET) return `${logicalId}-${digest(stackName)}`;
   const suffix = isFifo(resource) ? '.fifo' : '';
   const stem = `${stackName}-${logicalId}`.replace(/[^\w-]/g, '-');
   const name = shorten(stem, maxLength - suffix.length) + suffix;
@@ -122,6 +128,12 @@ function isFifo({ type, property }: ResourceToName): boolean {
   const isTrue = (name: string): boolean => parseYamlBoolean(textOf(property(name))) === true;
   if (type === 'AWS::SQS::Queue') return isTrue('FifoQueue');
   return type === 'AWS::SNS::Topic' && isTrue('FifoTopic');
+}
+
+/** A parameter's ARN does not repeat the slash that starts its name, and a secret's ends in six more characters. */
+function nameForArn(type: string, name: string): string {
+  if (type === SECRET) return `${name}-${SECRET_ARN_SUFFIX}`;
+  return type === 'AWS::SSM::Parameter' ? name.replace(/^\//, '') : name;
 }
 
 /** What some ARNs have just before the name: an IAM path, a schedule's group or a rule's event bus. */
@@ -145,7 +157,10 @@ function attributesOfType({ type, environment, property }: ResourceToName, name:
       return { KeyId: name };
     case 'AWS::SSM::Parameter':
       return { Value: property('Value') };
+    case SECRET:
+      return { Id: arn };
     case 'AWS::DynamoDB::Table':
+    case 'AWS::DynamoDB::GlobalTable':
       return { StreamArn: `${arn}/stream/latest` };
     default:
       return {};
@@ -157,4 +172,11 @@ function identifyAliasOrVersion({ type, environment, property }: ResourceToName)
   const name = type === 'AWS::Lambda::Alias' ? textOf(property('Name')) : '1';
   const arn = `${parseFunctionName(textOf(property('FunctionName')), environment).arn}:${name}`;
   return { name, named: false, arn, ref: arn, attributes: { Version: name } };
+}
+
+/** A reference to the attachment gives the ARN of its secret. */
+function identifyAttachedSecret({ logicalId, environment, property }: ResourceToName): ResourceIdentity {
+  const ref = property('SecretId');
+  const arn = arnIn(environment, 'secretsmanager', `attachment/${logicalId}`);
+  return { name: logicalId, named: false, arn, ref, attributes: { Id: ref } };
 }

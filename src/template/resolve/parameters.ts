@@ -1,4 +1,5 @@
 import { StackEnvironment } from './environment';
+import { IntrinsicScope } from './intrinsics/scope';
 import { withDynamicReferences } from './intrinsics/strings';
 import { ANY_REGION, standIn } from './stand-ins';
 import { DeployArgument } from '../files/stack-input';
@@ -23,20 +24,22 @@ export function pseudoParameters({ partition, region, account }: StackEnvironmen
 }
 
 /** The value that the deployment gives a parameter, or else its default. */
-export function parameterValue(name: string, declaration: Fields, given: unknown): unknown {
+export function parameterValue(name: string, declaration: Fields, given: unknown, scope: IntrinsicScope): unknown {
   const type = textOf(declaration.Type);
   // The default of an SSM parameter only says where its value is kept, and so does a deployment's argument.
   if ((given === undefined || given instanceof DeployArgument) && type.startsWith('AWS::SSM::Parameter::Value')) {
+    const path = given?.text ?? textOf(declaration.Default);
+    scope.fetchedValues.set(name, { label: name, target: `ssm:${path}` });
     return new Unresolved({ kind: 'ssm-parameter', name }, name);
   }
   if (given instanceof DeployArgument) {
     if (given.text === undefined) return new Unresolved({ kind: 'previous-value', name }, name);
-    return parameterValue(name, declaration, given.text);
+    return parameterValue(name, declaration, given.text, scope);
   }
   const value = given ?? declaration.Default;
   if (value === undefined || value === null) return new Unresolved({ kind: 'parameter', name }, name);
   if (!isScalar(value)) return value;
-  const text = withDynamicReferences(String(value));
+  const text = withDynamicReferences(String(value), scope);
   const isList = typeof text === 'string' && LIST_TYPE.test(type);
   return isList ? text.split(',').map((item) => item.trim()) : text;
 }

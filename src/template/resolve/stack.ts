@@ -3,7 +3,7 @@ import { StackEnvironment, stackEnvironment } from './environment';
 import { identify, ResourceIdentity, shorten } from './identity';
 import { evaluateCondition } from './intrinsics/conditions';
 import { evaluate } from './intrinsics/evaluate';
-import { IntrinsicScope } from './intrinsics/scope';
+import { FetchedValue, IntrinsicScope } from './intrinsics/scope';
 import { Memo, ReferenceChain } from './memo';
 import { parameterValue, pseudoParameters } from './parameters';
 import { ShownNames } from './shown-names';
@@ -42,6 +42,7 @@ export class Stack implements IntrinsicScope {
   /** The template's sections; transforms replace them. */
   public readonly template: Record<string, unknown>;
   public declarations = new Map<string, Declaration>();
+  public readonly fetchedValues = new Map<string, FetchedValue>();
   public readonly shownNames: ShownNames;
   /** The nested stacks, by the logical ID of their `AWS::CloudFormation::Stack`. */
   public children = new Map<string, Stack>();
@@ -206,7 +207,7 @@ export class Stack implements IntrinsicScope {
 
   private evaluateParameter(name: string): unknown {
     const declaration = fieldsOf(this.section('Parameters')[name]);
-    return parameterValue(name, declaration, this.givenParameter(name));
+    return parameterValue(name, declaration, this.givenParameter(name), this);
   }
 
   private rejectCircularCondition(name: string, cycle: readonly string[]): never {

@@ -24,8 +24,20 @@ const EXPANDERS: Readonly<Record<string, Expander>> = {
   })),
   Api: renamed('AWS::ApiGateway::RestApi', ({ DefinitionBody }) => ({ Body: DefinitionBody })),
   HttpApi: renamed('AWS::ApiGatewayV2::Api', ({ DefinitionBody }) => ({ Body: DefinitionBody })),
-  SimpleTable: renamed('AWS::DynamoDB::Table', (properties) => pick(properties, ['TableName'])),
+  SimpleTable: renamed('AWS::DynamoDB::Table', simpleTable),
 };
+
+/** DynamoDB's letter for each type that a `SimpleTable`'s key may have. */
+const KEY_TYPES: Readonly<Record<string, string>> = { String: 'S', Number: 'N', Binary: 'B' };
+
+function simpleTable(properties: Fields): Fields {
+  const { Name: AttributeName = 'id', Type = 'String' } = fieldsOf(properties.PrimaryKey);
+  return {
+    ...pick(properties, ['TableName', 'SSESpecification']),
+    AttributeDefinitions: [{ AttributeName, AttributeType: own(KEY_TYPES, textOf(Type)) }],
+    KeySchema: [{ AttributeName, KeyType: 'HASH' }],
+  };
+}
 
 /** Does what the SAM transform does, as far as it bears on messages, with the logical IDs that SAM gives. */
 export function expandSam(written: readonly Declaration[], stack: Stack): readonly Declaration[] {

@@ -24,6 +24,7 @@ const LOGGED_EVENTS = new Set<EmulatorEvent['type']>([
   'dropped',
   'expired',
   'denied',
+  'call-failed',
   'alarm-changed',
   'notified',
   'notification-failed',

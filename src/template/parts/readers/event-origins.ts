@@ -46,7 +46,7 @@ function silentBucketOf(rule: Entry, pattern: unknown, catalog: Catalog, origins
   return buckets.length > 0 && buckets.every(isSilent) ? { kind: 'bucket', label: buckets[0]!.part.label } : undefined;
 }
 
-function sendsToEventBridge({ properties }: Entry): boolean {
+export function sendsToEventBridge({ properties }: Pick<Entry, 'properties'>): boolean {
   const configuration = properties.at('NotificationConfiguration').at('EventBridgeConfiguration');
   return configuration.isSet && configuration.at('EventBridgeEnabled').boolean(true) !== false;
 }

@@ -47,7 +47,7 @@ const FUNCTIONS: Readonly<Record<string, IntrinsicFunction>> = {
  * `AWS::NoValue` gives undefined, and drops out of lists and maps.
  */
 export function evaluate(expression: unknown, scope: IntrinsicScope): unknown {
-  if (typeof expression === 'string') return withDynamicReferences(expression);
+  if (typeof expression === 'string') return withDynamicReferences(expression, scope);
   if (Array.isArray(expression)) {
     return expression.map((item) => evaluate(item, scope)).filter((item) => item !== undefined);
   }

@@ -33,16 +33,18 @@ export function concatenate(pieces: readonly unknown[], delimiter: string, scope
   if (pieces.length === 1 && pieces[0] instanceof Unresolved) return pieces[0];
   const texts = pieces.map(textOf);
   scope.budget.spend(texts.reduce((size, text) => size + text.length + delimiter.length, 0));
-  return withDynamicReferences(texts.join(delimiter));
+  return withDynamicReferences(texts.join(delimiter), scope);
 }
 
 /**
  * CloudFormation reads a dynamic reference, such as `{{resolve:ssm:…}}`, from AWS at deployment.
  * A text that is nothing else is unresolved; within a longer text, each becomes a placeholder.
  */
-export function withDynamicReferences(text: string): string | Unresolved {
+export function withDynamicReferences(text: string, { fetchedValues }: IntrinsicScope): string | Unresolved {
   if (!text.includes('{{resolve:')) return text;
-  const [first] = text.matchAll(DYNAMIC_REFERENCE);
+  const references = [...text.matchAll(DYNAMIC_REFERENCE)];
+  for (const [written, target] of references) fetchedValues.set(written, { label: target, target });
+  const [first] = references;
   if (first?.[0] === text) return new Unresolved({ kind: 'dynamic-reference', reference: text }, first[1]);
   return text.replace(DYNAMIC_REFERENCE, (_, reference: string) => placeholder(reference));
 }
