@@ -44,6 +44,7 @@ const BUNDLED = [
   'dynalite@^4',
   'fast-xml-parser@^5',
   '@smithy/core@^3',
+  'fflate@^0.8',
 ];
 
 const project = new awscdk.AwsCdkConstructLibrary({

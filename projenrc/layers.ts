@@ -4,8 +4,8 @@ import { typescript } from 'projen';
 const ROWS = [
   ['cli', 'testing'],
   ['report', 'nag'],
-  ['diff', 'cures', 'settings'],
   ['runtimes'],
+  ['diff', 'cures', 'settings'],
   ['drills', 'wire'],
   ['driver', 'actions'],
   ['stores'],

@@ -37,7 +37,14 @@ require("./cli-" + (commands.includes(wanted) ? wanted : commands[0]));
 const LEFT_OUT = [join(LIB, 'dlq', 'sdk'), join(ROOT, 'package.json')];
 
 /** Libraries that few runs need. Each gets a file of its own, so that no other run has to parse it. */
-const LOADED_APART = ['@cfworker/json-schema', 'smol-toml', 'tinyglobby', 'fast-xml-parser', '@smithy/core/cbor'];
+const LOADED_APART = [
+  '@cfworker/json-schema',
+  'smol-toml',
+  'tinyglobby',
+  'fast-xml-parser',
+  '@smithy/core/cbor',
+  'fflate',
+];
 
 const fromBundle = (path: string): string => relative(BUNDLE, path).replaceAll(sep, '/');
 

@@ -31,12 +31,15 @@ export function touchedQueues(pairing: Pairing): Pair<Queue[]> {
   };
 }
 
-/** Many queues share a part, so the test compares each only once. Where a part is declared does not count. */
+/** No drill reads where a part is declared, or what it takes to run its code. */
+const NOT_DRILLED = { source: null, code: null, variables: null };
+
+/** Many queues share a part, so the test compares each only once. */
 function unchangedPartTest(): (old: AnyPart, now: AnyPart) => boolean {
   const results = new Map<AnyPart, boolean>();
   return (old, now) => {
     if (old.id !== now.id) return false;
-    if (!results.has(old)) results.set(old, isDeepStrictEqual({ ...old, source: null }, { ...now, source: null }));
+    if (!results.has(old)) results.set(old, isDeepStrictEqual({ ...old, ...NOT_DRILLED }, { ...now, ...NOT_DRILLED }));
     return results.get(old)!;
   };
 }

@@ -16,15 +16,18 @@ export type RuntimeHandler = (event: unknown, context: LambdaContext, callback: 
 
 /** The variables that Lambda sets, and those of the template. */
 export function functionEnvironment(fn: LambdaFunction): EnvironmentVariables {
+  return { ...processEnvironment(regionOf(fn.arn)), ...lambdaVariables(fn), ...fn.environment };
+}
+
+/** The variables by which Lambda tells a function about itself. */
+export function lambdaVariables(fn: LambdaFunction): Record<string, string> {
   return {
-    ...processEnvironment(regionOf(fn.arn)),
     AWS_LAMBDA_FUNCTION_NAME: fn.name,
     AWS_LAMBDA_FUNCTION_VERSION: '$LATEST',
     AWS_LAMBDA_FUNCTION_MEMORY_SIZE: String(knownOr(fn.memorySize, DEFAULT_MEMORY)),
     AWS_LAMBDA_LOG_GROUP_NAME: `/aws/lambda/${fn.name}`,
     AWS_LAMBDA_LOG_STREAM_NAME: 'emulated',
     AWS_LAMBDA_INITIALIZATION_TYPE: 'on-demand',
-    ...fn.environment,
   };
 }
 

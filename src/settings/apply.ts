@@ -7,6 +7,7 @@ import { once } from '../common/once';
 import { ReadHooks, StackInput } from '../template';
 import { Resolution } from '../template/resolve/resolve';
 import { partsCalled, Topology } from '../topology';
+import { programsCalled } from '../topology/find-by-name';
 import { Objectives } from '../topology/objectives';
 
 export interface ApplyOptions {
@@ -38,6 +39,16 @@ export function applySettings<R extends { readonly topology: Topology }>(
   const labels = queues.map(({ label }) => label);
   for (const name of settings.queueNames.filter(({ text }) => partsCalled(text, queues).length === 0)) {
     warn(describeUnmatched(name, 'queue is called', labels));
+  }
+  const programs = [...topology.all('function'), ...topology.all('worker')];
+  for (const { name } of settings.handlers.filter(({ name }) => programsCalled(name.text, programs).length === 0)) {
+    warn(
+      describeUnmatched(
+        name,
+        'function or worker is called',
+        programs.map(({ label }) => label),
+      ),
+    );
   }
   const facts = factsFor(settings.outside, resolution, topology, warn);
   const given = { givenParameters: settings.ssmParameters, givenSecrets: settings.secrets };

@@ -1,7 +1,7 @@
 import { parseSettingsText } from './document';
 import { readParameterFile } from './parameters/parameter-file';
 import { beside } from './paths';
-import { ParameterSet, Settings, WrittenSetting } from './settings';
+import { HandlerSettings, ParameterSet, Settings, WrittenSetting } from './settings';
 import { validateSettings } from './validate';
 import { parseDuration } from '../common/duration';
 import { SHARED_OPTIONS } from '../common/option-rules';
@@ -82,12 +82,28 @@ export function readSettings(file: string): Settings {
     queueNames: queues.map(([name]) => name),
     ssmParameters: valuesIn(top.at('ssmParameters')),
     secrets: valuesIn(top.at('secrets')),
+    handlers: top
+      .at('handlers')
+      .entries()
+      .map(([name, entry]) => handlerIn(entry, name)),
     outside: {
       pagingTopics: outside.at('pagingTopics').list(),
       alarmsRoutedElsewhere: allOrNamed(outside.at('alarmsRoutedElsewhere')),
       alarmsMadeElsewhere: allOrNamed(outside.at('alarmsMadeElsewhere')),
       complete: outside.at('complete').boolean(),
     },
+  };
+}
+
+function handlerIn(entry: Entry, name: WrittenSetting): HandlerSettings {
+  const command = entry.at('command');
+  const words = command.items().map(({ value }) => String(value));
+  const variables = entry.at('environment').entries();
+  return {
+    name,
+    command: Array.isArray(command.value) && words.length > 0 ? words : words[0],
+    directory: beside(entry.document.file, entry.at('directory').text() ?? '.'),
+    environment: Object.fromEntries(variables.map(([variable, { value }]) => [variable.text, String(value)])),
   };
 }
 

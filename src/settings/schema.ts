@@ -74,6 +74,23 @@ const PARAMETER_FILE: Schema = {
 
 const SCALAR: Schema = { type: ['string', 'number', 'boolean'] };
 
+const HANDLER: Schema = {
+  ...section('A map with any of command, directory and environment.', {
+    command: {
+      ...oneOrMore('What starts it: a line for the shell, or a list of a program and its arguments.', 'go run .'),
+      items: SCALAR,
+    },
+    directory: { ...TEXT, description: 'Where the command runs. By default, the folder of this file.' },
+    environment: {
+      description: "A map of environment variables. They win over the template's.",
+      type: ['object', 'null'],
+      additionalProperties: { ...SCALAR, description: "The value of the variable. Write '' for an empty one." },
+      examples: [{ LOG_LEVEL: 'debug' }],
+    },
+  }),
+  examples: [{ command: 'go run .' }],
+};
+
 const SEVERITY_OF_EACH_RULE = Object.fromEntries(
   RULES.map(({ id, summary, severity }): [string, Schema] => [
     id,
@@ -140,6 +157,12 @@ export const SETTINGS_SCHEMA: Schema = {
       description: 'A map of made-up secrets for handlers, by name, ARN or logical ID. A map as a value becomes JSON.',
       type: ['object', 'null'],
       examples: [{ 'shop/api-key': 'not-a-real-key' }],
+    },
+    handlers: {
+      description: 'A map of how to run single functions or container workers, each by its logical ID, path or name.',
+      type: ['object', 'null'],
+      additionalProperties: HANDLER,
+      examples: [{ Billing: { command: 'go run .', directory: 'billing' } }],
     },
     outside: section('A map of facts that the templates cannot show. They are taken on trust.', {
       pagingTopics: oneOrMore(

@@ -29,6 +29,16 @@ export interface OutsideSettings {
   readonly complete?: boolean;
 }
 
+/** How to run one function or container worker. */
+export interface HandlerSettings {
+  readonly name: WrittenSetting;
+  /** A line for the shell, or a program and its arguments. */
+  readonly command?: string | readonly string[];
+  /** Relative to the working folder. */
+  readonly directory: string;
+  readonly environment: Readonly<Record<string, string>>;
+}
+
 /** What a settings file says. Times are in seconds. */
 export interface Settings {
   readonly file: string;
@@ -50,4 +60,5 @@ export interface Settings {
   /** These two are values for handlers, by name. */
   readonly ssmParameters: ReadonlyMap<string, Secret>;
   readonly secrets: ReadonlyMap<string, Secret>;
+  readonly handlers: readonly HandlerSettings[];
 }

@@ -88,7 +88,7 @@ export interface Worker extends Part {
   /** The most tasks that run it, where an ECS service settles that. */
   readonly mostCopies?: number;
   /** The variables of its containers, read only to run it. Values may hold placeholders. */
-  readonly environment?: () => Readonly<Record<string, string>>;
+  readonly variables?: () => Readonly<Record<string, string>>;
 }
 
 export type Consumer = Mapping | Pipe | Worker;

@@ -9,6 +9,12 @@ export function partsCalled<P extends Part>(name: string, parts: readonly P[]): 
   return exact.length > 0 ? exact : parts.filter((part) => otherNamesOf(part).includes(name));
 }
 
+/** As `partsCalled`, but a worker also goes by the name of the container that runs it. */
+export function programsCalled<P extends Part>(name: string, programs: readonly P[]): P[] {
+  const called = partsCalled(name, programs);
+  return called.length > 0 ? called : partsCalled(`${name}/worker`, programs);
+}
+
 function otherNamesOf(part: Part & { name?: string; arn?: string; url?: unknown }): unknown[] {
   const constructPath = part.source.constructPath?.replace(/\/Resource$/, '');
   return [part.logicalId, constructPath, part.name, part.arn, part.url];

@@ -28,6 +28,8 @@ export interface ServerOptions {
 export interface RunningServer {
   /** Such as `http://127.0.0.1:4566`. */
   readonly endpoint: string;
+  /** Whoever changes the emulator from outside a request must tell this. */
+  readonly clockSync: WallClockSync;
   close(): Promise<void>;
 }
 
@@ -71,6 +73,7 @@ export async function startServer(
 
   return {
     endpoint,
+    clockSync,
     async close() {
       clockSync.stop();
       server.close().closeAllConnections();

@@ -11,6 +11,7 @@ export class WallClockSync {
   private timer?: NodeJS.Timeout;
   /** The virtual time for which the real timer is set. */
   private wakeAt = Infinity;
+  private isSlowedDown = false;
 
   /** @param speed Virtual seconds in a real one. */
   constructor(
@@ -29,7 +30,9 @@ export class WallClockSync {
       this.virtualStart = clock.now;
       this.realStart = performance.now();
     }
-    clock.runUntil(this.dueTime);
+    // Once it is slowed down, what was due at the old speed is due no longer.
+    const wasSlowedDown = this.isSlowedDown;
+    clock.runUntil(this.dueTime, () => this.isSlowedDown && !wasSlowedDown);
   }
 
   /** Runs the virtual timers that a request has made due at once, and sets a real timer for the next one. */
@@ -40,8 +43,19 @@ export class WallClockSync {
     if (nextAt >= this.wakeAt) return;
     clearTimeout(this.timer);
     this.wakeAt = nextAt;
-    const realDelay = Math.ceil((nextAt - this.dueTime) / this.speed);
+    const realDelay = Math.ceil((nextAt - this.dueTime) / this.currentSpeed);
     this.timer = setTimeout(() => this.wake(), Math.min(LONGEST_DELAY, Math.max(1, realDelay)));
+  }
+
+  /** Real code cannot be sped up, so while it works, a fast clock runs at the speed of the wall clock. */
+  public slowDown(isSlowedDown: boolean): void {
+    if (this.speed <= 1 || this.wakeAt === -Infinity) return;
+    this.virtualStart = this.clock.now;
+    this.realStart = performance.now();
+    this.isSlowedDown = isSlowedDown;
+    clearTimeout(this.timer);
+    this.wakeAt = this.clock.now;
+    this.timer = setTimeout(() => this.wake());
   }
 
   public stop(): void {
@@ -49,9 +63,13 @@ export class WallClockSync {
     this.wakeAt = -Infinity;
   }
 
+  private get currentSpeed(): number {
+    return this.isSlowedDown ? 1 : this.speed;
+  }
+
   /** What the virtual clock should read now. */
   private get dueTime(): number {
-    return this.virtualStart + Math.floor((performance.now() - this.realStart) * this.speed);
+    return this.virtualStart + Math.floor((performance.now() - this.realStart) * this.currentSpeed);
   }
 
   private wake(): void {

@@ -51,7 +51,7 @@ export function findWorkers(topology: Topology, catalog: Catalog): Worker[] {
     .map((reader) => ({
       ...workerOf(reader),
       mostCopies: countTasks(reader.runner),
-      environment: () => Object.fromEntries(programOf(reader.runner, catalog)?.variables ?? []),
+      variables: () => Object.fromEntries(programOf(reader.runner, catalog)?.variables ?? []),
     }));
 }
 

@@ -23,6 +23,7 @@ interface ServeOptions extends InputOptions {
   readonly speed: number;
   readonly chaos?: number;
   readonly throttle?: boolean;
+  readonly handlers?: boolean;
 }
 
 export function defineServe(command: Command, io: Io): void {
@@ -41,6 +42,7 @@ export function defineServe(command: Command, io: Io): void {
       'duplicate and reorder messages, answer short polls with nothing, lose deletes',
       numberBy(SHARED_OPTIONS.seed),
     )
+    .option('--handlers', "run the functions' own code on this machine, with no sandbox")
     .option('--throttle', "hold FIFO queues to AWS's calls a second");
   addReadOptions(command).action((path: string | undefined, options: ServeOptions) => serve(path, options, io));
 }
@@ -54,15 +56,22 @@ async function serve(path: string | undefined, options: ServeOptions, io: Io): P
   const reading = source === undefined ? undefined : readInputs(paths, options);
   if (reading) warnOfUnread(reading.files, io);
   const emulator = new Emulator(reading?.topology, { epoch, ...randomness });
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when code is to run
+  const handlers = options.handlers ? (require('./handlers') as typeof import('./handlers')) : undefined;
   emulator.listen((event) => {
-    const line = logLine(event, emulator);
+    const line = handlers?.handlerLogLines(event, emulator) ?? logLine(event, emulator);
     if (line !== undefined) io.stdout.write(`${line}\n`);
   });
   const errors = deployErrors(emulator.topology);
   const server = await listen(emulator, options, io);
   const stopped = stopSignal(io);
-  io.stdout.write(banner(emulator, { ...options, source, deployErrors: errors, endpoint: server.endpoint }));
+  const runner = handlers?.runnerFor(emulator, server, { settings: options.settings });
+  const handlerLines = runner && handlers?.handlerLines(runner);
+  const { endpoint } = server;
+  io.stdout.write(banner(emulator, { ...options, source, deployErrors: errors, endpoint, handlerLines }));
+  runner?.install();
   await stopped;
+  await runner?.close();
   await server.close();
 }
 

@@ -1,4 +1,5 @@
 import { shellCommands } from './environment';
+import { Row, section } from './sections';
 import { homeOf, urlOf } from '../../../actions';
 import { printable } from '../../../common/text';
 import { Emulator } from '../../../emulator/emulator';
@@ -14,14 +15,15 @@ export interface Serving {
   readonly speed: number;
   readonly chaos?: number;
   readonly deployErrors: readonly DeployError[];
+  /** With `--handlers`, the lines about the code that runs. */
+  readonly handlerLines?: readonly string[];
 }
-
-type Row = readonly [label: string, text: string];
 
 const LOGGED_EVENTS = new Set<EmulatorEvent['type']>([
   'dead-lettered',
   'diverted',
   'dropped',
+  'discarded',
   'expired',
   'denied',
   'call-failed',
@@ -31,7 +33,8 @@ const LOGGED_EVENTS = new Set<EmulatorEvent['type']>([
 ]);
 
 /** What `serve` prints once it listens. */
-export function banner(emulator: Emulator, { endpoint, source, speed, chaos, deployErrors }: Serving): string {
+export function banner(emulator: Emulator, serving: Serving): string {
+  const { endpoint, source, speed, chaos, deployErrors, handlerLines } = serving;
   const { topology } = emulator;
   const queues = [...emulator.queues.values()].map(({ label, arn }): Row => [label, urlOf(arn, topology, endpoint)]);
   const topics = [...emulator.topics.values()].map(({ label, arn }): Row => [label, arn]);
@@ -42,7 +45,7 @@ export function banner(emulator: Emulator, { endpoint, source, speed, chaos, dep
     ...(chaos === undefined ? [] : [`Chaos is on, with seed ${chaos}.`]),
     ...section('Queues', queues),
     ...section('Topics', topics),
-    ...section('Idle, because no Lambda code runs here', idleConsumers(emulator)),
+    ...(handlerLines ?? section('Idle, because Lambda code runs only with --handlers', idleConsumers(emulator))),
     ...section('AWS would refuse to deploy this', errors),
     ...section(
       'Assumed',
@@ -60,7 +63,8 @@ export function banner(emulator: Emulator, { endpoint, source, speed, chaos, dep
 
 /** The line that `serve` logs for an event. Undefined for ordinary traffic, which is not logged. */
 export function logLine(event: EmulatorEvent, emulator: Emulator): string | undefined {
-  const recordedOnly = event.type === 'delivered' && (event.outside || emulator.functions.has(event.path.targetArn));
+  const isIdleFunction = (arn: string): boolean => emulator.functions.get(arn)?.hasHandler === false;
+  const recordedOnly = event.type === 'delivered' && (event.outside || isIdleFunction(event.path.targetArn));
   if (!recordedOnly && !LOGGED_EVENTS.has(event.type)) return undefined;
   const time = new Date(emulator.clock.epoch + event.at).toISOString().replace(/\.\d+/, '');
   const note = 'message' in event ? ` (message ${event.message.id})` : '';
@@ -81,10 +85,4 @@ function idleConsumers({ mappings, paths, functions }: Emulator): Row[] {
 
 function labelOf(subject: string, { topology }: Emulator): string {
   return topology.parts.find(({ id }) => id === subject)?.label ?? topology.labelOf(subject);
-}
-
-function section(title: string, rows: readonly Row[]): string[] {
-  if (rows.length === 0) return [];
-  const width = rows.reduce((widest, [label]) => Math.max(widest, label.length), 0);
-  return ['', title, ...rows.map(([label, text]) => `  ${label.padEnd(width)}  ${text}`)];
 }

@@ -1,0 +1,14 @@
+/** Builds the bootstraps that start a user's handler. They are left readable, since they can be in a stack trace. */
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+
+const SOURCES = join(__dirname, '..', '..', 'src', 'runtimes', 'bootstrap');
+const OUTPUT = join(__dirname, '..', '..', 'assets', 'runtimes');
+
+export default function bundleBootstraps(): void {
+  const options = { absWorkingDir: SOURCES, bundle: true, platform: 'node', target: 'node20' } as const;
+  buildSync({ ...options, entryPoints: ['node.ts'], outfile: join(OUTPUT, 'node.js') });
+  buildSync({ ...options, entryPoints: ['node-imports.ts'], outfile: join(OUTPUT, 'node-imports.mjs'), format: 'esm' });
+  copyFileSync(join(SOURCES, 'python.py'), join(OUTPUT, 'python.py'));
+}

@@ -1,0 +1,71 @@
+/** What `serve --handlers` prints. Only that flag loads this, and with it the means to run code. */
+import { Row, section } from './sections';
+import { printable } from '../../../common/text';
+import { Emulator, EmulatorEvent, errorText } from '../../../emulator';
+import { describeConsumerFailure } from '../../../emulator/failure-wording';
+import {
+  describeCannotRun,
+  FunctionError,
+  FunctionPlan,
+  onWallClock,
+  ProgramPlan,
+  Runner,
+  RunnerOptions,
+  shownPath,
+} from '../../../runtimes';
+import { RunningServer } from '../../../wire/server';
+
+/** A runner for a served emulator. Call `install` on it to let messages reach the code. */
+export function runnerFor(
+  emulator: Emulator,
+  server: RunningServer,
+  options: Omit<RunnerOptions, 'timekeeper'>,
+): Runner {
+  return new Runner(emulator, { ...options, timekeeper: onWallClock(server) });
+}
+
+/** The banner's lines about what runs and what cannot. */
+export function handlerLines({ functions, workers, notes }: Runner): string[] {
+  const plans = [
+    ...functions.map((plan) => ({ label: plan.fn.label, plan })),
+    ...workers.map((plan) => ({ label: plan.worker.label, plan })),
+  ];
+  const running = plans.flatMap(({ label, plan }): Row[] => (plan.launcher ? [[label, describePlan(plan)]] : []));
+  const idle = plans.flatMap(({ label, plan: { cannotRun } }): Row[] =>
+    cannotRun ? [[label, describeCannotRun(cannotRun)]] : [],
+  );
+  return [
+    ...(plans.length === 0 ? ['', 'There is no function or container worker to run.'] : []),
+    ...section('Running as you, with no sandbox', running),
+    ...notes.map((note) => `  ${note}`),
+    ...section('Cannot run', idle),
+  ];
+}
+
+function describePlan({ command, code }: ProgramPlan & Partial<FunctionPlan>): string {
+  if (!code) return [command].flat().join(' ');
+  const { handler, runtime, source } = code;
+  return `${handler} (${runtime}), ${source.kind === 'inline' ? 'inline' : `in ${shownPath(source.path)}`}`;
+}
+
+/** What a function logged, or how it failed. Later lines are indented, so that none can pass for one of ours. */
+export function handlerLogLines(event: EmulatorEvent, emulator: Emulator): string | undefined {
+  const entry = entryOf(event);
+  if (!entry) return undefined;
+  const [first, ...rest] = emulator.conceal(entry.text).replaceAll('\t', '  ').trimEnd().split(/\r?\n/).map(printable);
+  const time = new Date(emulator.clock.epoch + event.at).toISOString().replace(/\.\d+/, '');
+  return [`${time}  ${printable(entry.label)}: ${first}`, ...rest.map((line) => `    ${line}`)].join('\n');
+}
+
+function entryOf(event: EmulatorEvent): { label: string; text: string } | undefined {
+  if (event.type === 'logged') {
+    const { label, level, text } = event;
+    return { label, text: level ? `${level.toUpperCase()} ${text}` : text };
+  }
+  if (event.type !== 'completed' || event.outcome.kind === 'returned') return undefined;
+  const { outcome, invocation } = event;
+  const { label, timeout } = invocation.fn;
+  if (outcome.kind === 'timed-out') return { label, text: `${describeConsumerFailure(outcome)} after ${timeout} s` };
+  const { error } = outcome;
+  return { label, text: `threw ${error instanceof FunctionError ? error.stack : errorText(error)}` };
+}

@@ -1,0 +1,26 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { Launcher } from './launcher';
+import { CannotRun } from '../code/cannot-run';
+import { isFolderAt } from '../code/folders';
+
+/** In seconds. A command such as `go run .` compiles before it starts. */
+const INIT_LIMIT = 120;
+
+/** Runs a command from the settings. It keeps the user's home folder, where build tools have their caches. */
+export function commandLauncher(
+  command: string | readonly string[],
+  folder: string,
+  handler = '',
+): Launcher | CannotRun {
+  const directory = resolve(folder);
+  if (!isFolderAt(directory)) return { problem: 'missing', path: directory };
+  return {
+    initLimit: INIT_LIMIT,
+    program: ({ variables }) => ({
+      command,
+      directory,
+      variables: { ...(handler && { _HANDLER: handler }), LAMBDA_TASK_ROOT: directory, ...variables, HOME: homedir() },
+    }),
+  };
+}

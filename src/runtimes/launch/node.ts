@@ -1,0 +1,44 @@
+import { delimiter, dirname, join } from 'node:path';
+import { Launcher } from './launcher';
+import { BOOTSTRAPS, codeVariables, localSearchPath } from './paths';
+import { NodeStart } from '../bootstrap/messages';
+import { isInside } from '../../common/paths';
+import { LocatedCode } from '../code/located';
+import { nodeEntryOf, nodeModulePaths, splitNodeHandler } from '../code/node-entry';
+
+const FIRST_VERSION_WITH_SYNCHRONOUS_RESULTS = 24;
+
+/** Runs the code on the Node.js that runs us. */
+export function nodeLauncher(code: LocatedCode): Launcher {
+  const wanted = Number(/\d+/.exec(code.runtime)?.[0]);
+  const actual = Number.parseInt(process.versions.node);
+  return {
+    otherVersion: wanted === actual ? undefined : `Node.js ${actual}`,
+    importRemedy: 'If it is a package, even one that Lambda supplies, add it to the project with "npm install".',
+    program({ variables, prepare, servedHost }) {
+      const prepared = prepare();
+      const { folder, layersFolder, handler } = prepared;
+      const { modulePath, exportPath } = splitNodeHandler(handler);
+      const entry = nodeEntryOf(prepared, code);
+      const modulePaths = [...localSearchPath(variables.NODE_PATH, prepared), ...nodeModulePaths(prepared, code)];
+      // Hooks for `import` cost a thread, so they are left out where Node finds every package by itself.
+      const needsHooks = layersFolder !== undefined || modulePaths.some((path) => !isInside(dirname(path), folder));
+      const start: NodeStart = {
+        module: entry?.file ?? modulePath,
+        exportPath,
+        isModule: entry?.isModule ?? false,
+        importPaths: needsHooks ? modulePaths : undefined,
+        layersFolder,
+        takesSynchronousResult: wanted >= FIRST_VERSION_WITH_SYNCHRONOUS_RESULTS,
+        servedHost,
+      };
+      const flags = code.source.kind === 'esbuild' ? ['--enable-source-maps'] : [];
+      return {
+        command: [process.execPath, ...flags, join(BOOTSTRAPS, 'node.js'), JSON.stringify(start)],
+        directory: folder,
+        variables: { ...codeVariables(prepared, variables), NODE_PATH: [...modulePaths, folder].join(delimiter) },
+        hasPipe: true,
+      };
+    },
+  };
+}

@@ -1,0 +1,28 @@
+import { once } from 'node:events';
+import { createServer, IncomingMessage, ServerResponse } from 'node:http';
+import { AddressInfo } from 'node:net';
+import { BufferedRequest } from '../wire/buffered-request';
+
+export interface LoopbackServer {
+  /** Such as `127.0.0.1:50123`. */
+  readonly host: string;
+  close(): void;
+}
+
+/** `body` is undefined when it is too large. */
+export type LoopbackListener = (request: IncomingMessage, body: Buffer | undefined, response: ServerResponse) => void;
+
+/** A server for our own children, on any free port. It does not keep this process alive. */
+export async function listenOnLoopback(listener: LoopbackListener): Promise<LoopbackServer> {
+  // An idle connection is never closed, as its process may be frozen.
+  const server = createServer({ IncomingMessage: BufferedRequest, keepAliveTimeout: 0 }, (request, response) => {
+    request.onBody = (body) => listener(request, body, response);
+  });
+  server.on('connection', (socket) => socket.unref());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  server.unref();
+  return {
+    host: `127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}

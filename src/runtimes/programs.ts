@@ -1,0 +1,87 @@
+import { prepareCode } from './code/prepare';
+import { childVariables } from './launch/variables';
+import { FunctionPlan, ProgramPlan, WorkerPlan } from './plan';
+import { Program } from './processes/child';
+import { Scratch } from './processes/scratch';
+import { hasPlaceholder, showPlaceholders } from '../aws/unknown';
+import { lambdaVariables } from '../driver/lambda-runtime';
+import { regionOf } from '../driver/variables';
+import { Emulator } from '../emulator';
+import { resolvedVariables } from '../stores';
+import { servedUrls } from '../wire/served-urls';
+
+type Variables = Readonly<Record<string, string>>;
+
+/** Gives the program, once the URL is known at which it calls AWS. Throws `InputError`. */
+export type ProgramFactory = (endpoint: string) => Program;
+
+export interface ProgramOptions {
+  readonly snapshot?: boolean;
+  /** Where the emulator is served, if it is. */
+  readonly servedAt?: string;
+}
+
+/** Turns plans into programs. A function's code is laid out once, when its first process starts. */
+export class Programs {
+  private readonly scratch = new Scratch();
+
+  constructor(
+    private readonly emulator: Emulator,
+    private readonly options: ProgramOptions,
+  ) {}
+
+  public ofFunction(plan: FunctionPlan, environment: Variables = {}): ProgramFactory {
+    const { fn, code } = plan;
+    const ofRuntime: Variables = code ? { AWS_EXECUTION_ENV: `AWS_Lambda_${code.runtime}` } : {};
+    const declared = {
+      ...lambdaVariables(fn),
+      ...ofRuntime,
+      ...fn.environment,
+      ...resolvedVariables(this.emulator, fn),
+    };
+    const overridden = { ...plan, environment: { ...plan.environment, ...environment } };
+    return this.factory(overridden, fn.label, regionOf(fn.arn), declared);
+  }
+
+  public ofWorker(plan: WorkerPlan): ProgramFactory {
+    const { label, queueArn, variables } = plan.worker;
+    return this.factory(plan, label, regionOf(queueArn), variables?.() ?? {});
+  }
+
+  public removeFiles(): void {
+    this.scratch.remove();
+  }
+
+  private factory(
+    plan: ProgramPlan & Partial<FunctionPlan>,
+    label: string,
+    region: string,
+    declared: Variables,
+  ): ProgramFactory {
+    const { scratch, emulator } = this;
+    const { snapshot, servedAt } = this.options;
+    const overrides = plan.environment;
+    const build: ProgramFactory = (endpoint) => {
+      this.addCaveats(label, declared, overrides);
+      const localize = servedUrls(endpoint, emulator.topology).withQueueUrls;
+      const variables = childVariables({ region, endpoint, home: scratch.folderFor('home'), declared, overrides });
+      return plan.launcher!.program({
+        variables: Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, localize(value)])),
+        prepare: () => prepareCode(plan.code!, { scratch, snapshot, localize }),
+        servedHost: servedAt && new URL(servedAt).host,
+      });
+    };
+    let program: Program | undefined;
+    return (endpoint) => (program ??= build(endpoint));
+  }
+
+  private addCaveats(label: string, declared: Variables, overrides: Variables): void {
+    const unknown = Object.entries(declared).filter(([name, value]) => hasPlaceholder(value) && !(name in overrides));
+    for (const [name, value] of unknown) {
+      this.emulator.addCaveat(`${label} variable ${name}`, {
+        kind: 'variable-stand-in',
+        value: showPlaceholders(value),
+      });
+    }
+  }
+}
