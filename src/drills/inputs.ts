@@ -3,8 +3,11 @@ import { planOf } from './plan';
 import { AnyPart, Queue, Topology } from '../topology';
 import { isAnnounced } from '../topology/alerting/announcements';
 import { resolveObjectives } from '../topology/objectives';
+import { isPauseExcused } from '../topology/pauses';
 import { sendingRolesOf } from '../topology/producers';
+import { blindScaleInsOf } from '../topology/scale-in';
 import { mappingsSharingReservation } from './scenarios/burst/reserved-concurrency';
+import { observeLoops } from './scenarios/delivery/loops';
 import { observeDeniedPrograms } from './scenarios/delivery/programs';
 import { unknownsOfUnseenAlarms } from './verdict/unseen-alarms';
 
@@ -40,6 +43,9 @@ export function drillInputsOf(queue: Queue, topology: Topology): DrillInputs {
       againstPassing: deployErrors.againstPassing(queue),
       fixedGroups: drilled.fixedGroups,
       deniedPrograms: observeDeniedPrograms(drilled),
+      loops: observeLoops(drilled),
+      scaleIns: blindScaleInsOf(queue, topology).map(({ part }) => part.label),
+      isPauseExcused: isPauseExcused(queue, topology),
       unreadPieces: drilled.unknowns.aboutEverything,
       unseenAlarms: watchedQueues.map((watched) => unknownsOfUnseenAlarms(drilled, watched)),
       forwardedByRule: alarms.map((alarm) => isAnnounced(alarm, topology)),

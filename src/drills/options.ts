@@ -9,8 +9,6 @@ export interface DrillOptions extends Objectives {
   readonly queues?: readonly Queue[];
   /** @default 1 */
   readonly seed?: number;
-  /** Messages in a burst. @default 100 */
-  readonly burst?: number;
   /** Messages a second that arrive during an outage. @default one a minute */
   readonly rate?: number;
   /** Record each drill's `chart`. @default false */

@@ -1,9 +1,11 @@
 /** Decides which queues get which drills. */
+import { metricNamesOf } from './harness/alarm-needs';
 import { DrillName } from './result';
+import { SENT_METRIC } from '../aws/sqs/metric-names';
 import { Gap, Queue, Route, Topology } from '../topology';
-import { pollersOf } from '../topology/queue-use';
+import { holdsFailures, pollersOf } from '../topology/queue-use';
 import { burst } from './scenarios/burst';
-import { delivery, deliveryOfFailures } from './scenarios/delivery';
+import { delivery, deliveryOfFailures, deliveryOfOutsideFailures } from './scenarios/delivery';
 import { flaky } from './scenarios/flaky';
 import { outage } from './scenarios/outage';
 import { poison } from './scenarios/poison';
@@ -50,6 +52,7 @@ class DrillPlan {
       queue.redrive !== undefined && pollersOf(queue, topology).length > 0 && !backoffAt(queue, topology);
     return {
       ...(routes.length > 0 && { delivery: (drilled) => deliveryOfFailures(drilled, routes) }),
+      ...(topology.failuresInto(queue).length === 0 && { delivery: deliveryOfOutsideFailures }),
       ...(retriesMessages && { poison }),
     };
   }
@@ -88,5 +91,14 @@ export function notDrilled(topology: Topology): Gap[] {
   const pollersOfOutsideQueues = [...topology.all('mapping'), ...topology.all('pipe')]
     .filter(({ queueArn }) => !topology.find('queue', queueArn))
     .map((poller) => new Gap(poller, { kind: 'queue-outside', queue: topology.labelOf(poller.queueArn) }));
-  return [...unjudgedIn(topology), ...unfilledQueues, ...pollersOfOutsideQueues];
+  // A drill sends to a DLQ whose source it does not know. A redrive, unlike a send, is not counted as sent.
+  const restsOnSends = (queue: Queue): boolean =>
+    holdsFailures(queue, topology) &&
+    topology.failuresInto(queue).length === 0 &&
+    queue.takesFailuresOf === undefined &&
+    topology.alarmsOn(queue).some((alarm) => metricNamesOf(alarm).includes(SENT_METRIC));
+  const redrivesFromOutside = drillableQueues(topology)
+    .filter(restsOnSends)
+    .map((queue) => new Gap(queue, { kind: 'dead-letter-source', queue: queue.label }));
+  return [...unjudgedIn(topology), ...unfilledQueues, ...redrivesFromOutside, ...pollersOfOutsideQueues];
 }

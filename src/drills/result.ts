@@ -13,7 +13,7 @@ export type DrillSeverity = 'error' | 'warning';
 
 /** What went wrong, in a word. */
 export type Harm =
-  'lost' | 'unseen' | 'late' | 'stuck' | 'backlog' | 'parked' | 'twice' | 'disorder' | 'fragile' | 'refused';
+  'lost' | 'unseen' | 'late' | 'stuck' | 'backlog' | 'parked' | 'twice' | 'disorder' | 'fragile' | 'loop' | 'refused';
 
 /** One step of a story. */
 export interface DrillStoryLine {

@@ -11,6 +11,7 @@ import { noDlqAlarm } from './alarms/no-dlq-alarm';
 import { noRepeatAlarm } from './alarms/no-repeat-alarm';
 import { pagesLate } from './alarms/pages-late';
 import { scaleInIgnoresInFlight } from './alarms/scale-in-ignores-in-flight';
+import { burstDrainsSlowly } from './consumers/burst-drains-slowly';
 import { concurrencyAboveReserved } from './consumers/concurrency-above-reserved';
 import { consumerDenied } from './consumers/consumer-denied';
 import { consumerDisabled } from './consumers/consumer-disabled';
@@ -20,6 +21,7 @@ import { filtersOverDefaultQuota } from './consumers/filters-over-default-quota'
 import { heartbeatDenied } from './consumers/heartbeat-denied';
 import { noPartialBatchResponse } from './consumers/no-partial-batch-response';
 import { pipeDoesNotWait } from './consumers/pipe-does-not-wait';
+import { pipeThrottled } from './consumers/pipe-throttled';
 import { programDenied } from './consumers/program-denied';
 import { recursiveLoop } from './consumers/recursive-loop';
 import { reservedConcurrencyZero } from './consumers/reserved-concurrency-zero';
@@ -114,6 +116,8 @@ const ON_TEMPLATES = {
     programDenied,
     reservedConcurrencyZero,
     concurrencyAboveReserved,
+    pipeThrottled,
+    burstDrainsSlowly,
     noPartialBatchResponse,
     filterDeletesMessages,
     filterNeverMatches,

@@ -18,6 +18,8 @@ export interface QueueObjectives {
 }
 
 export interface Objectives extends QueueObjectives {
+  /** Messages in a burst. @default 100 */
+  readonly burst?: number;
   /** Values for single queues, by label, logical ID or name. They win over those for all queues. */
   readonly perQueue?: Readonly<Record<string, QueueObjectives>>;
 }
@@ -33,6 +35,8 @@ export interface ResolvedObjectives {
   readonly pageWithin: Objective;
   readonly rideOut: Objective;
   readonly processingTime: number | undefined;
+  /** The size of a burst, if the user gave one. */
+  readonly burst?: number;
 }
 
 export type ObjectivesOf = (queue: Queue) => ResolvedObjectives;
@@ -51,6 +55,7 @@ export function resolveObjectives(objectives: Objectives, topology: Topology): O
       pageWithin: { seconds: pageWithin ?? DEFAULT_PAGE_WITHIN, isDefault: pageWithin === undefined },
       rideOut: { seconds: rideOut ?? DEFAULT_RIDE_OUT, isDefault: rideOut === undefined },
       processingTime,
+      burst: objectives.burst,
     };
   };
 }

@@ -81,12 +81,15 @@ describe('what the templates do not tell', () => {
     expect(drillTemplate('outage', withParameter({ 'JobsAge.Threshold': ref('Given') })).headline).toBe('unseen?');
   });
 
-  test('the alarms of a named queue may be elsewhere, unless one is here or the templates are complete', () => {
-    const named = { 'Jobs.QueueName': 'jobs', 'Parked.QueueName': 'parked' };
+  test('a queue that hands out its name may have alarms elsewhere, unless one is here or nothing else is', () => {
+    const nameOf = (id) => ({ Value: { 'Fn::GetAtt': [id, 'QueueName'] }, Export: { Name: id } });
+    const Outputs = { JobsName: nameOf('Jobs'), ParkedName: nameOf('Parked') };
+    const verdictWith = (changes, options = {}) =>
+      drillTemplate('outage', { ...stackWith(changes), Outputs }, options).verdict;
 
-    expect(drillWith('outage', [named, NO_ALARMS]).verdict).toBe('skipped');
-    expect(drillWith('outage', [named, NO_ALARMS], { complete: true }).verdict).toBe('fail');
-    expect(drillWith('outage', [named, { JobsAge: undefined }]).verdict).toBe('fail');
+    expect(verdictWith(NO_ALARMS)).toBe('skipped');
+    expect(verdictWith(NO_ALARMS, { complete: true })).toBe('fail');
+    expect(verdictWith({ JobsAge: undefined })).toBe('fail');
   });
 
   test('a function in another template leaves the settings of its mapping to be drilled', () => {

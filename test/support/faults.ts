@@ -230,6 +230,19 @@ export const FAULTS = [
   fault('pipe-does-not-wait', 'a pipe that fires and forgets', 'Trigger', PIPED, {
     'Trigger.TargetParameters': { LambdaFunctionParameters: { InvocationType: 'FIRE_AND_FORGET' } },
   }),
+  fault('pipe-throttled', 'a pipe to a function with a reservation', 'Trigger', PIPED, {
+    'Runner.ReservedConcurrentExecutions': 2,
+  }),
+  fault(
+    'burst-drains-slowly',
+    'long jobs in one constant group',
+    'Jobs',
+    described({ processingTimeSeconds: 60, messagesPerReceive: 1 }),
+    FIFO,
+    POLLED,
+    FROM_RULE,
+    { 'Feed.Targets.0.SqsParameters': { MessageGroupId: 'all' }, 'Jobs.VisibilityTimeout': 360 },
+  ),
   fault('no-dlq', 'no redrive policy', 'Jobs', {
     'Jobs.RedrivePolicy': undefined,
     Parked: undefined,

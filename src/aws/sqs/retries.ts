@@ -42,3 +42,6 @@ export function defaultReceives({ visibility, retention = SQS.retention.default,
   const affordable = visibility ? Math.floor(receivesBeforeExpiry / 2) : receivesBeforeExpiry;
   return Math.max(FEWEST_RECEIVES, Math.min(wanted, affordable, SQS.maxReceiveCount.max));
 }
+
+/** A consumer that stops in the evening must not cost a message before the next working day. In seconds. */
+export const SHORTEST_SAFE_RETENTION = DAY;

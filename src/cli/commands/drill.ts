@@ -83,7 +83,7 @@ function run(paths: string[], options: Options, io: Io): void {
     ...checkOptionsOf(settings),
     failOn,
     failOnNotChecked,
-    objectives,
+    objectives: { ...objectives, burst },
   });
   io.stdout.write(format(report, { coloured: usesColour(io), verbose: options.verbose }));
   const leavesGaps = options.queue === undefined && notDrilled(topology).length + files.unbuilt.length > 0;

@@ -15,9 +15,7 @@ import {
   PollingWorker,
 } from '../../emulator';
 import { Worker } from '../../topology';
-
-/** The seconds that one message takes when neither the templates nor the options tell. */
-export const DEFAULT_PROCESSING_TIME = 0.1;
+import { DEFAULT_PROCESSING_TIME } from '../../topology/pace';
 
 /** With `error` the consumer fails before it does any work. With `crash` it does the work, and dies before deleting. */
 export type InjectedFault = 'error' | 'crash';

@@ -5,12 +5,11 @@ import { EmulatedFunction, Emulator, Handler } from '../../emulator';
 import { AnyPart, LambdaFunction, Mapping, Pipe, Queue, Topology, Worker } from '../../topology';
 import { Backoff, backoffBehind } from '../../topology/backoff';
 import { ResolvedObjectives } from '../../topology/objectives';
+import { processingTimeOf, USUAL_WORKER_COUNT } from '../../topology/pace';
 import { fixedGroupsOf } from '../../topology/producers';
 import { pollersOf } from '../../topology/queue-use';
 import { Slicer } from '../../topology/slice';
 import { DrillOptions } from '../options';
-
-const USUAL_WORKER_COUNT = 10;
 
 /** A consumer for which AWS does the polling: an event source mapping or a pipe. */
 export type Poller = Mapping | Pipe;
@@ -85,9 +84,7 @@ export class DrilledQueue {
 
   /** The seconds that a consumer spends on one message, if the queue's metadata or an option tells. */
   public get processingTime(): number | undefined {
-    const { processingTimeSeconds, consumerTimeoutSeconds } = this.queue.metadata;
-    const ofWorker = this.pollers.length === 0 ? (processingTimeSeconds ?? consumerTimeoutSeconds) : undefined;
-    return ofWorker ?? this.objectives.processingTime;
+    return processingTimeOf(this.queue, this.topology, this.objectives);
   }
 
   /** How many modelled workers drain a backlog: as many as the templates can run, or else ten. */

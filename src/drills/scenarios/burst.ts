@@ -1,9 +1,11 @@
 import { withOwnShare } from './burst/reserved-concurrency';
 import { keepFunctionFull } from './burst/saturation';
+import { observeScaleIn } from './burst/scale-in';
 import { formatDuration } from '../../common/duration';
 import { plural } from '../../common/text';
 import { LambdaFunction } from '../../topology';
-import { DEFAULT_PROCESSING_TIME, knownDuration } from '../harness/consumers';
+import { BURST_GROUPS, DEFAULT_BURST, DEFAULT_PROCESSING_TIME } from '../../topology/pace';
+import { knownDuration } from '../harness/consumers';
 import { DrilledQueue } from '../harness/drilled-queue';
 import { DrillRun } from '../harness/run';
 import { Steps } from '../harness/steps';
@@ -11,30 +13,33 @@ import { THIN_MARGIN } from '../verdict/grade';
 import { describeHarm, findHarmToHealthy, measureHealthy } from '../verdict/healthy-messages';
 import { describeObjective } from '../verdict/objectives';
 import { DrillEvidence, Observation } from '../verdict/observation';
-
-const DEFAULT_SIZE = 100;
-const FIFO_GROUPS = 20;
+import { gradeOfThrottledPipe, observePipeLimits } from '../verdict/throttled-pipes';
 
 /**
  * Many healthy messages arrive at once. Each throttled invocation costs its messages a receive, and that should park
  * none of them. If the burst does no harm, a second run may keep a function with reserved concurrency full for longer.
  */
 export function* burst(drilled: DrilledQueue): Steps<DrillEvidence> {
-  const size = drilled.options.burst ?? DEFAULT_SIZE;
+  const size = drilled.options.burst ?? DEFAULT_BURST;
   const functions = drilled.functions.map((fn) => withOwnShare(fn, drilled));
   const sharedFunctions = functions.filter((fn) => !drilled.functions.includes(fn));
   const run = new DrillRun(drilled, {
     extraParts: sharedFunctions,
     consumers: { duration: knownDuration(drilled), workerCount: drilled.drainingWorkers },
   });
-  run.sendMany(size, FIFO_GROUPS);
+  run.sendMany(size, BURST_GROUPS);
   yield* run.waitUntilDrained();
 
   const observation = observeBurst(run, size);
   const saturation = observation.harm ? undefined : yield* keepFunctionFull(functions, run);
   const { throttles, peakDepth, longestWait } = run.messages;
   return {
-    observations: [observation, ...(observation.harm ? [] : observeLongWait(run)), ...(saturation?.observations ?? [])],
+    observations: [
+      observation,
+      ...(observation.harm ? [] : [...observeLongWait(run), ...observePipeLimits(run)]),
+      ...(saturation?.observations ?? []),
+      ...(yield* observeScaleIn(drilled)),
+    ],
     measurements: {
       ...measureHealthy(run),
       throttles,
@@ -61,6 +66,7 @@ function observeBurst(run: DrillRun, size: number): Observation {
   return {
     text: `In a burst of ${messages}, ${describeHarm(harmed)}${throttling}.`,
     harm: harmed.harm,
+    ...gradeOfThrottledPipe(run),
     unknowns: unknowns.about('concurrency', 'timing', 'redrive', 'retention'),
     run,
     exampleOrigin: harmed.exampleOrigin,
@@ -96,7 +102,7 @@ function observeLongWait(run: DrillRun): Observation[] {
 
 function assumptionsOf({ drilled, queue }: DrillRun, size: number, shared: readonly LambdaFunction[]): string[] {
   const { fixedGroups } = drilled;
-  const spread = fixedGroups ? `the ${plural(fixedGroups.length, 'group')} of its producers` : `${FIFO_GROUPS} groups`;
+  const spread = fixedGroups ? `the ${plural(fixedGroups.length, 'group')} of its producers` : `${BURST_GROUPS} groups`;
   const groups = queue.fifo ? ` in ${spread}` : '';
   const each = formatDuration(drilled.processingTime ?? DEFAULT_PROCESSING_TIME);
   return [

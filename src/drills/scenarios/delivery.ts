@@ -1,7 +1,8 @@
 import { observeConsumption } from './delivery/consumption';
+import { observeLoops } from './delivery/loops';
 import { observeArrival } from './delivery/producers';
 import { observeDeniedPrograms, observeSendingRoles } from './delivery/programs';
-import { observeProducerGivingUp, observeQueueRefusing } from './delivery/undelivered';
+import { observeFailureFromOutside, observeProducerGivingUp, observeQueueRefusing } from './delivery/undelivered';
 import { observeUnmatchedPoller, observeUnmatchedRoute } from './delivery/unmatched';
 import { Route, Topology } from '../../topology';
 import { functionLeftUncovered } from '../../topology/failure-paths';
@@ -46,7 +47,14 @@ export function* delivery(drilled: DrilledQueue): Steps<DrillEvidence> {
   const delivered = [...arrivals.values()].filter(({ harm }) => !harm).length;
   const hasProducer = topology.routesTo(queue.arn).length > 0 || programs.length > 0;
   return {
-    observations: [...arrivals.values(), ...programs, ...observeSwitchedOff(drilled), ...consumption, ...refusals],
+    observations: [
+      ...arrivals.values(),
+      ...programs,
+      ...observeSwitchedOff(drilled),
+      ...consumption,
+      ...observeLoops(drilled),
+      ...refusals,
+    ],
     measurements: arrivals.size > 0 ? { sent: arrivals.size, delivered } : {},
     assumptions: hasProducer ? [] : ['No producer is in these templates, so the drill sends the messages itself.'],
   };
@@ -62,6 +70,14 @@ export function* deliveryOfFailures(drilled: DrilledQueue, routes: readonly Rout
   return {
     observations: [...observations, ...routes.flatMap((route) => observeFunctionFailing(drilled, route))],
     assumptions: ['The drill of a DLQ starts when its producer has given up, after any retries.'],
+  };
+}
+
+/** The delivery drill of a dead-letter queue whose source is in another stack, or is a service that we do not run. */
+export function* deliveryOfOutsideFailures(drilled: DrilledQueue): Steps<DrillEvidence> {
+  return {
+    observations: [yield* observeFailureFromOutside(drilled)],
+    assumptions: ['A DLQ with no source that a drill can run is sent its failure, as by a failure destination.'],
   };
 }
 

@@ -4,7 +4,7 @@ import { formatDuration } from '../../common/duration';
 import { plural } from '../../common/text';
 import { millis } from '../../emulator';
 import { LambdaFunction, longestRunOf } from '../../topology';
-import { DEFAULT_PROCESSING_TIME } from '../harness/consumers';
+import { DEFAULT_PROCESSING_TIME } from '../../topology/pace';
 import { DrilledQueue, Poller } from '../harness/drilled-queue';
 import { DrillRun } from '../harness/run';
 import { Steps } from '../harness/steps';

@@ -6,7 +6,7 @@ import { DEPTH_METRIC } from '../../aws/sqs/metric-names';
 import { hasPlaceholder, isKnown, Unknown } from '../../aws/unknown';
 import { formatDuration } from '../../common/duration';
 import { describeDeliveryFailure } from '../../emulator';
-import { Alarm, MetricAlarm, Queue } from '../../topology';
+import { Alarm, isScaling, MetricAlarm, Queue } from '../../topology';
 import { isAnnounced } from '../../topology/alerting/announcements';
 import { withComposites } from '../../topology/alerting/composites';
 import { metricNamesOf } from '../harness/alarm-needs';
@@ -21,15 +21,21 @@ export function explainSilence(run: DrillRun, pager: Pager, queue: Queue): strin
   const alarms = run.emulator.topology.alarmsOn(queue);
   if (alarms.length === 0) return `no alarm reads the metrics of ${queue.label}`;
 
-  const firing = run.findEvent(
-    'alarm-changed',
-    (event) => event.state === 'ALARM' && alarms.some((alarm) => alarm === event.alarm),
-  );
+  const firingOf = (candidates: readonly MetricAlarm[]) =>
+    run.findEvent(
+      'alarm-changed',
+      ({ state, alarm }) => state === 'ALARM' && candidates.some((each) => each === alarm),
+    );
+  // An alarm that only changes capacity was never meant to tell anyone, so the fault lies with the others.
+  const others = alarms.filter((alarm) => !isScaling(alarm));
+  const meantToTell = others.length > 0 ? others : alarms;
+
+  const firing = firingOf(meantToTell.filter((alarm) => mayReachSomeone(run, alarm))) ?? firingOf(meantToTell);
   if (firing) {
     const after = formatDuration(run.secondsAt(firing.at));
     return `${firing.alarm.label} fired after ${after}, but ${whyNotHeard(run, pager, firing.alarm)}`;
   }
-  const clauses = alarms.map((alarm) => {
+  const clauses = meantToTell.map((alarm) => {
     return `${alarm.label} (on ${metricNamesOf(alarm).join(', ')}) ${whyNotFired(run, alarm)}`;
   });
   return clauses.join(', and ');

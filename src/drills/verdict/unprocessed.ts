@@ -3,6 +3,7 @@ import { Observation } from './observation';
 import { describeDenial } from '../../aws/iam/access';
 import { formatDuration } from '../../common/duration';
 import { describeConsumerFailure, EmulatedQueue } from '../../emulator';
+import { isPauseExcused } from '../../topology/pauses';
 import { TrackedMessage } from '../harness/message-tracker';
 import { DrillRun } from '../harness/run';
 
@@ -22,7 +23,10 @@ export function observeDeniedCall(run: DrillRun): Observation | undefined {
 export function observeUnprocessed(run: DrillRun, message: TrackedMessage): Observation {
   const example = { run, exampleOrigin: message.origin };
   const why = whyUnprocessed(run, message);
-  if (why) return { ...example, harm: 'stuck', text: `A healthy message was never processed: ${why}.` };
+  if (why) {
+    const severity = isPauseExcused(run.drilled.queue, run.drilled.topology) ? 'warning' : 'error';
+    return { ...example, harm: 'stuck', severity, text: `A healthy message was never processed: ${why}.` };
+  }
 
   // The consumer is not at fault, so the queue's own timing is.
   const unknowns = run.drilled.unknowns.about('retention', 'timing', 'redrive');

@@ -1,7 +1,7 @@
-import { isKnown, Unknown } from '../../aws/unknown';
+import { Unknown } from '../../aws/unknown';
 import { Gap, Queue, Topology, unknownSwitchOf } from '../../topology';
 import { withComposites } from '../../topology/alerting/composites';
-import { possibleWatchersOf } from '../../topology/alerting/possible-watchers';
+import { expectsAlarmsElsewhere, possibleWatchersOf } from '../../topology/alerting/possible-watchers';
 import { oncePerTopology } from '../../topology/derived';
 import { unseenSetupOf } from '../../topology/handovers';
 import { DrilledQueue } from '../harness/drilled-queue';
@@ -16,7 +16,7 @@ export function unknownsOfUnseenAlarms(drilled: DrilledQueue, watched: Queue): U
   const { queue, topology } = drilled;
   const unknowns: Unknown[] = [];
   if (topology.facts.watchedQueues.has(watched.arn)) unknowns.push(new Unknown({ kind: 'alarms-made-elsewhere' }));
-  else if (mayHaveAlarmsElsewhere(drilled, watched)) unknowns.push(new Unknown({ kind: 'alarms-elsewhere' }));
+  else if (mayHaveAlarmsElsewhere(watched, topology)) unknowns.push(new Unknown({ kind: 'alarms-elsewhere' }));
   const unseenSetup = unseenSetupOf(watched, topology);
   if (unseenSetup) unknowns.push(unseenSetup);
 
@@ -28,16 +28,10 @@ export function unknownsOfUnseenAlarms(drilled: DrilledQueue, watched: Queue): U
   return [...unknowns, ...unknownCompositeRules(topology), ...unreadPieces];
 }
 
-/**
- * Another template can put an alarm on a named or exported queue. But a stack that has an alarm on any queue is taken
- * to have the alarms of all its queues.
- */
-function mayHaveAlarmsElsewhere({ queue, topology }: DrilledQueue, watched: Queue): boolean {
-  if (!watched.shared || topology.facts.isComplete || topology.alarmsOn(watched).length > 0) return false;
-  if (!topology.find('queue', watched.arn)) return true;
-  const alarmsAreHere =
-    topology.alarmsOn(queue).length > 0 || stacksWithQueueAlarms(topology).has(watched.source.stack);
-  return !alarmsAreHere;
+/** A dead-letter queue that is not in the templates has its alarms elsewhere too. */
+function mayHaveAlarmsElsewhere(watched: Queue, topology: Topology): boolean {
+  if (topology.facts.isComplete || topology.alarmsOn(watched).length > 0) return false;
+  return !topology.find('queue', watched.arn) || expectsAlarmsElsewhere(watched, topology);
 }
 
 /** An alarm, its actions or a subscription may be off only by default, and a custom resource may subscribe. */
@@ -50,13 +44,6 @@ function unknownsOfPaging(queue: Queue, topology: Topology): Unknown[] {
     ...unsubscribed.flatMap((topic) => unseenSetupOf(topic, topology) ?? []),
   ];
 }
-
-const stacksWithQueueAlarms = oncePerTopology((topology) => {
-  const queueAlarms = topology
-    .all('alarm')
-    .filter(({ signal }) => isKnown(signal) && signal.metrics.some(({ dimensions }) => 'QueueName' in dimensions));
-  return new Set(queueAlarms.map(({ source }) => source.stack));
-});
 
 const unknownCompositeRules = oncePerTopology((topology) =>
   topology.all('composite-alarm').flatMap((alarm) => unknownSettings(alarm, { rule: alarm.rule })),

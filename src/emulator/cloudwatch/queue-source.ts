@@ -40,6 +40,8 @@ interface QueueSample extends MetricSample {
   /** The minutes in which metrics are published, if nothing else happens. */
   readonly activeFrom: number;
   readonly activeUntil: number;
+  /** What was counted while the queue was waking. It is published in the minute `activeFrom`. */
+  readonly heldBack: MetricSample['counts'] | undefined;
 }
 
 /** A queue's metrics. They stop after six hours with no message and no poller, and are slow to start again. */
@@ -54,7 +56,8 @@ export class QueueSource extends MetricSource<QueueSample> {
   }
 
   public get settledAt(): number {
-    return Math.max(super.settledAt, this.samples.at(-1)?.activeFrom ?? -Infinity);
+    // The counts that were held back fall to 0 a minute after they are published.
+    return Math.max(super.settledAt, (this.samples.at(-1)?.activeFrom ?? -Infinity) + 1);
   }
 
   /** Starts to record what the metric needs. Sizes cost memory and tenants cost time, so both start switched off. */
@@ -104,7 +107,15 @@ export class QueueSource extends MetricSource<QueueSample> {
       sizes,
       activeFrom,
       activeUntil,
+      heldBack: minute <= activeFrom ? this.withEarlierHeldBack(counts, activeFrom) : undefined,
     };
+  }
+
+  private withEarlierHeldBack(counts: MetricSample['counts'], activeFrom: number): MetricSample['counts'] {
+    const previous = this.samples.at(-1);
+    const total = { ...(previous?.activeFrom === activeFrom && previous.heldBack) };
+    for (const [metric, count] of Object.entries(counts)) total[metric] = (total[metric] ?? 0) + count;
+    return total;
   }
 
   private backlogWithout(tenants: readonly string[]): Backlog {
@@ -126,6 +137,7 @@ export class QueueSource extends MetricSource<QueueSample> {
     if (metric !== AGE_METRIC) {
       const gauge = DEPTHS[metric]?.(backlog) ?? GROUPS[metric]?.(sample);
       if (gauge !== undefined) return gauge;
+      if (minute === sample.activeFrom && sample.heldBack) return sample.heldBack[metric] ?? 0;
       // A counter is 0 in the minutes after its sample, since nothing happened in them.
       return sample.minute === minute ? (sample.counts[metric] ?? 0) : 0;
     }

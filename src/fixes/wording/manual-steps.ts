@@ -63,6 +63,11 @@ const PLAIN_STEPS: Readonly<Record<PlainStep, Reason>> = {
     'Let the pipe wait for its target with REQUEST_RESPONSE, which a function or an Express workflow allows. ' +
     'Or have the target send what it fails on to a dead-letter queue.',
   'free-concurrency': (dialect) => `Raise or remove ${dialect.nameOf('function.reservedConcurrency')}.`,
+  'replace-pipe-or-free-concurrency': (dialect) =>
+    `Remove ${dialect.nameOf('function.reservedConcurrency')}, or replace the pipe by an event source mapping ` +
+    `with ${dialect.nameOf('mapping.maximumConcurrency')}.`,
+  'run-more-consumers': 'Let more consumers run at once.',
+  'use-more-groups': 'Send with a MessageGroupId for each thing that needs its own order, or use a standard queue.',
   'give-each-consumer-a-queue':
     'Give each consumer a queue of its own, and filter in the subscription or rule that feeds it.',
   'filter-elsewhere': 'If they matter, filter before the queue or in the handler.',

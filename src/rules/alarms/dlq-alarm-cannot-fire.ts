@@ -18,7 +18,7 @@ export const dlqAlarmCannotFire = defineRule({
     'The rule plays one dead letter through the alarm, metric math included. ' +
     'Usual causes: NumberOfMessagesSent, which leaves out what a redrive policy moves; ' +
     'a threshold that needs two messages; ' +
-    'and a consumer that drains the queue before its depth is sampled. ' +
+    'and a consumer that drains the queue before its depth is sampled, which is a warning. ' +
     'RATE or DIFF without FILL misses the first dead letter on an idle queue, which is a warning.',
   yieldsTo: ['alarm-matches-no-metric'],
   on: ['queue'],
@@ -29,6 +29,8 @@ export const dlqAlarmCannotFire = defineRule({
     if (!known(isWatched(queue, topology))) {
       return yield* watchers.map((alarm): RuleFault => ({
         ...whyQuiet(alarm, queue, situation),
+        // A message that a consumer takes does not expire unseen.
+        ...(situation.drained && { severity: 'warning' }),
         part: alarm,
         related: [queue],
         fix: { kind: 'replace-alarm-condition', alarm, queue, condition: deadLetterCondition(situation) },

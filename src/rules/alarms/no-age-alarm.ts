@@ -5,6 +5,7 @@ import { fires, MANY } from './situation';
 import { isKnown } from '../../aws/unknown';
 import { formatDuration } from '../../common/duration';
 import { known } from '../../topology/fault';
+import { isPausedOnPurpose } from '../../topology/pauses';
 import { shouldFlow } from '../../topology/queue-use';
 import { defineRule } from '../rule';
 
@@ -22,6 +23,8 @@ export const noAgeAlarm = defineRule({
   yieldsTo: ['age-alarm-cannot-fire', 'alarm-matches-no-metric', 'delay-reaches-retention'],
   on: ['queue'],
   *judge(queue, topology, objectivesOf) {
+    // Messages are meant to wait in a paused queue, so an alarm on their age would always fire.
+    if (isPausedOnPurpose(queue, topology)) return;
     if (!shouldFlow(queue, topology) || known(isWatched(queue, topology))) return;
     const backlogAlarm = watchersOf(queue, topology).find(
       (alarm) => fires(alarm, queue, { messages: MANY, sent: false, drained: false }) === true,

@@ -1,4 +1,5 @@
 import { setTo } from '../../fixes';
+import { isPauseExcused } from '../../topology/pauses';
 import { holdsFailures, isOn } from '../../topology/queue-use';
 import { defineRule } from '../rule';
 import { withSwitch } from '../switched-off';
@@ -12,7 +13,9 @@ export const consumerDisabled = defineRule({
   explanation:
     'Nothing is received, so nothing is dead-lettered either: messages wait until they expire. ' +
     'A disabled consumer on a dead-letter queue is taken as a replay switch. ' +
-    'A mapping that the default of a parameter switches off is a warning.',
+    'A mapping that the default of a parameter switches off is a warning. ' +
+    'So is one that looks paused on purpose: it, its function or its queue is named for a replay or the like, ' +
+    'or nothing in the templates sends to the queue or watches it.',
   on: ['queue'],
   *judge(queue, topology) {
     const consumers = topology.consumersOf(queue);
@@ -23,6 +26,7 @@ export const consumerDisabled = defineRule({
       {
         part: first,
         setting,
+        severity: isPauseExcused(queue, topology) ? 'warning' : 'error',
         related: [queue, ...consumers],
         reason:
           `The ${first.kind} is disabled and nothing else consumes ${queue.label}, ` +

@@ -8,6 +8,7 @@ export const recursiveLoop = defineRule({
   id: 'recursive-loop',
   severity: 'warning',
   impact: 'lost',
+  drill: 'delivery',
   summary: 'A function is set up to send to the queue that triggers it, or to what feeds that queue',
   explanation:
     'Lambda stops a chain of invocations through SQS, SNS or S3 after 16 rounds, ' +

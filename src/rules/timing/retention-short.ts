@@ -1,5 +1,6 @@
 import { SQS } from '../../aws/limits';
-import { DAY, formatDuration } from '../../common/duration';
+import { SHORTEST_SAFE_RETENTION } from '../../aws/sqs/retries';
+import { formatDuration } from '../../common/duration';
 import { Assignment } from '../../fixes';
 import { known } from '../../topology/fault';
 import { defineRule } from '../rule';
@@ -8,6 +9,7 @@ export const retentionShort = defineRule({
   id: 'retention-short',
   severity: 'warning',
   impact: 'margin',
+  drill: 'outage',
   summary: 'Retention is under a day',
   explanation:
     'An expired message is deleted, not dead-lettered, ' +
@@ -17,7 +19,7 @@ export const retentionShort = defineRule({
   on: ['queue'],
   *judge(queue, topology) {
     const retention = known(queue.retention);
-    if (retention >= DAY) return;
+    if (retention >= SHORTEST_SAFE_RETENTION) return;
     // A message keeps its age in a dead-letter queue, so that queue must keep it for as long.
     const deadLetterQueue = topology.deadLetterQueueOf(queue);
     const longest: Assignment = { setting: 'queue.retention', value: SQS.retention.max };

@@ -74,7 +74,7 @@ export interface DrillTestResult {
   readonly cures: readonly { readonly rule: string; readonly resource: string; readonly fix: string }[];
   /** The harm that failed the drill, or that a skipped drill suspects. */
   readonly harm?:
-    'lost' | 'unseen' | 'late' | 'stuck' | 'backlog' | 'parked' | 'twice' | 'disorder' | 'fragile' | 'refused';
+    'lost' | 'unseen' | 'late' | 'stuck' | 'backlog' | 'parked' | 'twice' | 'disorder' | 'fragile' | 'loop' | 'refused';
   /** The result in one or two words. */
   readonly headline: string;
   /** What happened to the messages, when, and who was told. */

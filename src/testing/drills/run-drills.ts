@@ -50,7 +50,7 @@ export async function drillSource(source: Source, options: DrillTestOptions): Pr
     ...checkOptionsOf(settings),
     failOn,
     failOnNotChecked: true,
-    objectives,
+    objectives: { ...objectives, burst },
   });
   const problems = report.results.filter((result) => report.fails(result));
   return {

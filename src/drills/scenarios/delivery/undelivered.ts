@@ -106,13 +106,16 @@ function aftermathWithoutKnownDlq({ run, route, outcome }: FailedDelivery): Afte
 
 /** Checks in turn that the dead-letter queue took the message, keeps it for long enough, and pages someone. */
 function* followInto(deadLetterQueue: Queue, { run, route, outcome, pager }: FailedDelivery): Steps<Aftermath> {
-  const { arn, label, retention } = deadLetterQueue;
   if (outcome.type === 'dropped') {
-    const failure = outcome.path.targetArn === arn ? outcome.cause : outcome.deadLetterCause;
+    const failure = outcome.path.targetArn === deadLetterQueue.arn ? outcome.cause : outcome.deadLetterCause;
     const unknowns = unknownsOfFailure(run.drilled, route, deadLetterQueue, failure);
     return { text: `it was lost: ${describeDeliveryFailure(failure)}.`, harm: 'lost', impact: 'lost', unknowns };
   }
+  return yield* followStay(deadLetterQueue, run, pager);
+}
 
+function* followStay(deadLetterQueue: Queue, run: DrillRun, pager: Pager): Steps<Aftermath> {
+  const { arn, label, retention } = deadLetterQueue;
   yield* run.waitUntil(() => pager.hasPaged);
   const takenBy = run.findEvent('processed', ({ message }) => message.queue.arn === arn)?.consumer;
   const readableFor = takenBy ? undefined : knownOr(retention, undefined);
@@ -127,4 +130,13 @@ function* followInto(deadLetterQueue: Queue, { run, route, outcome, pager }: Fai
     ? []
     : [...unknownsOfSendAccess(run, arn), ...unknownSettings(deadLetterQueue, { retention })];
   return { ...page, text: `it was kept in ${label}. ${page.text}`, unknowns: [...ofKeeping, ...page.unknowns] };
+}
+
+/** The drilled queue is a dead-letter queue that no route in the templates fails into, so the drill sends to it. */
+export function* observeFailureFromOutside(drilled: DrilledQueue): Steps<Observation> {
+  const run = new DrillRun(drilled, { withAlarms: true, consumers: { workerCount: 0 } });
+  const pager = new Pager(run, alarmsFiredSoFar(run));
+  const { origin } = run.send();
+  const { text, ...aftermath } = yield* followStay(drilled.queue, run, pager);
+  return { text: `When a failure was sent to the queue, ${text}`, ...aftermath, run, exampleOrigin: origin };
 }

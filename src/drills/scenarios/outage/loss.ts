@@ -3,7 +3,7 @@ import { Unknown } from '../../../aws/unknown';
 import { formatDuration } from '../../../common/duration';
 import { TrackedMessage } from '../../harness/message-tracker';
 import { describePage } from '../../harness/pager';
-import { severityOfMiss } from '../../verdict/objectives';
+import { findLatePage, severityOfMiss } from '../../verdict/objectives';
 import { Observation } from '../../verdict/observation';
 import { explainSilence, needsLargerBacklog, unknownsOfSilence } from '../../verdict/silence';
 
@@ -40,12 +40,16 @@ export function observeLoss(
   // The rate of traffic is our guess unless the user gave one, and more traffic would set off an alarm on the backlog.
   const restsOnRate = !page && !wasParked && !drilled.options.rate && needsLargerBacklog(run, expiresIn);
   const hint = restsOnRate ? ' More traffic (--rate) would set off the alarm on the backlog.' : '';
+  // So is the time that someone needs to act. A page that came before the queue lost anything may be enough.
+  const restsOnTimeToAct = page !== undefined && !wasParked && page.after < lostAfter;
+  const lateness = restsOnTimeToAct ? findLatePage(run, pager, expiresIn) : undefined;
   return {
     // The text is in parts so that the summary can join two runs that end alike:
     // "With the consumer stopped or failing, ...".
     text: { before: 'With the consumer ', name: consumerIs, after: `, ${loss}${whoWasTold}${hint}` },
     harm: page ? 'lost' : 'unseen',
     ...(restsOnRate && { severity: severityOfMiss(drilled.objectives.pageWithin) }),
+    ...(restsOnTimeToAct && { severity: lateness?.severity ?? 'warning' }),
     unknowns,
     run,
     exampleOrigin: message.origin,

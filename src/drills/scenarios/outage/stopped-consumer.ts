@@ -1,6 +1,7 @@
 import { beginOutage, Outage } from './begin-outage';
 import { observeLoss } from './loss';
 import { timeToActOn } from './time-to-act';
+import { SHORTEST_SAFE_RETENTION } from '../../../aws/sqs/retries';
 import { formatDuration, MINUTE } from '../../../common/duration';
 import { plural } from '../../../common/text';
 import { AlarmBaseline } from '../../harness/alarm-baseline';
@@ -9,9 +10,11 @@ import { DrilledQueue } from '../../harness/drilled-queue';
 import { describePage } from '../../harness/pager';
 import { DrillRun } from '../../harness/run';
 import { Steps } from '../../harness/steps';
+import { THIN_MARGIN } from '../../verdict/grade';
 import { describeHarm, findHarmToHealthy } from '../../verdict/healthy-messages';
 import { findLatePage } from '../../verdict/objectives';
-import { DrillEvidence } from '../../verdict/observation';
+import { DrillEvidence, Observation } from '../../verdict/observation';
+import { gradeOfThrottledPipe } from '../../verdict/throttled-pipes';
 
 /**
  * The consumer stops polling, and a backlog grows. The harm is a message that expires before anyone is paged or
@@ -81,8 +84,17 @@ function* bringConsumerBack({ run, pager }: Outage): Steps<DrillEvidence> {
   return {
     observations: [
       ...(late ? [{ ...late, text: `${paged} ${late.text}`, run }] : []),
-      { text, harm: harmed?.harm, exampleOrigin: harmed?.exampleOrigin, unknowns, run },
+      { text, harm: harmed?.harm, ...gradeOfThrottledPipe(run), exampleOrigin: harmed?.exampleOrigin, unknowns, run },
+      ...observeShortRetention(run),
     ],
     measurements: { pagedAfter: page.after, survivedFor, peakDepth: backlog, drainedAfter },
   };
+}
+
+/** The page was answered at once in this run, which it may not be at night. */
+function observeShortRetention(run: DrillRun): Observation[] {
+  const { retention } = run.queue.settings;
+  if (retention >= SHORTEST_SAFE_RETENTION) return [];
+  const text = `The queue keeps a message for only ${formatDuration(retention)}, so a longer outage would lose some.`;
+  return [{ text, harm: 'lost', ...THIN_MARGIN, unknowns: run.drilled.unknowns.about('retention'), run }];
 }

@@ -1,0 +1,104 @@
+import { runDrills } from '../../src/drills';
+import { DrillReport } from '../../src/report/drills/report';
+import { drillWith, NO_ALARMS } from '../drills/drilling';
+import {
+  alarm,
+  arn,
+  DEPTH,
+  DRAINED,
+  FROM_FUNCTION,
+  FROM_TOPIC,
+  PIPED,
+  queue,
+  ref,
+  REPEAT_ALARM,
+  role,
+  allow,
+  consume,
+  stackWith,
+} from '../support/sound-stack';
+import { topologyFrom } from '../support/topology';
+
+const OFF = { 'Trigger.Enabled': false };
+const SCALING = { AlarmActions: ['arn:aws:autoscaling:us-east-1:111122223333:scalingPolicy:1:policyName/size'] };
+const SCALE_IN = { ...SCALING, ComparisonOperator: 'LessThanThreshold' };
+
+function reportOn(template, options = {}) {
+  const topology = topologyFrom(template);
+  return new DrillReport(topology, runDrills(topology, options), { objectives: options });
+}
+
+const gravest = (items) => ['error', 'warning'].find((level) => items.some(({ severity }) => severity === level));
+
+test.each<[string, string, string, object[]]>([
+  ['no-age-alarm', 'error', 'a named queue without alarms', [NO_ALARMS, { 'Jobs.QueueName': 'jobs' }]],
+  ['no-dlq-alarm', 'error', 'a named DLQ without alarms', [NO_ALARMS, { 'Parked.QueueName': 'parked' }]],
+  ['retention-short', 'warning', 'half a day of retention', [{ 'Jobs.MessageRetentionPeriod': 43_200 }]],
+  [
+    'retention-short',
+    'warning',
+    'a page shortly before a short retention ends',
+    [{ 'Jobs.MessageRetentionPeriod': 3600, 'JobsAge.Threshold': 2700 }],
+  ],
+  ['consumer-disabled', 'error', 'a watched queue whose mapping is off', [OFF]],
+  ['consumer-disabled', 'error', 'a fed queue whose mapping is off', [OFF, FROM_FUNCTION, { JobsAge: undefined }]],
+  ['consumer-disabled', 'warning', 'a queue that nothing feeds or watches', [OFF, { JobsAge: undefined }]],
+  [
+    'consumer-disabled',
+    'warning',
+    'a fed queue with a replay switch',
+    [FROM_TOPIC, { Trigger: undefined, Replay: stackWith(OFF).Resources.Trigger }],
+  ],
+  ['dlq-alarm-cannot-fire', 'warning', 'a depth alarm on a drained DLQ', [DRAINED, { ParkedGrowth: undefined }]],
+  ['pipe-throttled', 'warning', 'a throttled pipe', [PIPED, { 'Runner.ReservedConcurrentExecutions': 1 }]],
+  ['scale-in-ignores-in-flight', 'warning', 'scale-in on depth', [{ Idle: alarm('Jobs', DEPTH, 1, SCALE_IN) }]],
+  [
+    'recursive-loop',
+    'warning',
+    'a loop through a topic',
+    [
+      FROM_TOPIC,
+      {
+        'Runner.Environment': { Variables: { TOPIC: ref('News') } },
+        RunnerRole: role(consume('Jobs'), allow('sns:Publish', ref('News'))),
+      },
+    ],
+  ],
+])('%s is a(n) %s in check and in drill, for %s', (rule, severity, _name, changes) => {
+  const repeat = changes.includes(NO_ALARMS) ? {} : REPEAT_ALARM;
+  const report = reportOn(stackWith(repeat, ...changes));
+  const cured = report.results.filter((result) => report.curesOf(result).some((cure) => cure.rule === rule));
+
+  expect(gravest(report.checked.findings.filter((finding) => finding.rule === rule))).toBe(severity);
+  expect(gravest(cured)).toBe(severity);
+  expect(gravest(report.checked.findings)).toBe(gravest(report.results));
+});
+
+test('a burst that outlasts the page has a cure', () => {
+  const template = stackWith(REPEAT_ALARM, { 'Trigger.ScalingConfig': { MaximumConcurrency: 2 } });
+  const report = reportOn(template, { drills: ['burst'], burst: 2000, processingTime: 1, pageWithin: 600 });
+
+  expect(report.results[0].harm).toBe('backlog');
+  expect(report.curesOf(report.results[0]).map(({ rule }) => rule)).toEqual(['burst-drains-slowly']);
+});
+
+test('silence is blamed on the alarm that should tell someone, not on one that scales', () => {
+  const { summary } = drillWith('outage', [
+    { Busy: alarm('Jobs', DEPTH, 0, SCALING), 'JobsAge.ActionsEnabled': false },
+  ]);
+
+  expect(summary).toMatch(/JobsAge fired after .*, but its actions are switched off/);
+});
+
+test.each([
+  ['passes with an alarm on sends', { Arrivals: alarm('DeadLetters', 'NumberOfMessagesSent', 0) }, 'pass'],
+  ['fails without an alarm', {}, 'fail'],
+])('a DLQ whose source is in another stack %s', (_name, alarms, verdict) => {
+  const template = {
+    ...stackWith({ DeadLetters: queue(), ...alarms }),
+    Outputs: { Arn: { Value: arn('DeadLetters') } },
+  };
+  const results = reportOn(template).results.filter((result) => result.queue.logicalId === 'DeadLetters');
+
+  expect(results).toMatchObject([{ drill: 'delivery', verdict }]);
+});
