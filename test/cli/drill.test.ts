@@ -83,7 +83,13 @@ test('text from a template stays text', async () => {
 });
 
 test('what no drill covers is listed, and a run that judged nothing is no pass', async () => {
-  const { exitCode, stdout } = await cli('drill', write('idle.json', { Resources: { OrdersDlq: queue() } }));
+  const DeadLetterConfig = { Arn: { 'Fn::GetAtt': ['OrdersDlq', 'Arn'] } };
+  const Targets = [{ Id: 'main', Arn: 'arn:aws:lambda:us-east-1:111122223333:function:main', DeadLetterConfig }];
+  const Off = {
+    Type: 'AWS::Events::Rule',
+    Properties: { State: 'DISABLED', ScheduleExpression: 'rate(1 day)', Targets },
+  };
+  const { exitCode, stdout } = await cli('drill', write('idle.json', { Resources: { OrdersDlq: queue(), Off } }));
 
   expect(exitCode).toBe(2);
   expect(stdout).toMatch(/no work queue to drill[^]*OrdersDlq: it is there for failures/);
