@@ -3,6 +3,7 @@ import { typescript } from 'projen';
 /** The folders of `src`, top row first. Each imports only from the rows below it. */
 const ROWS = [
   ['cli', 'testing'],
+  ['control'],
   ['report', 'nag'],
   ['runtimes'],
   ['diff', 'cures', 'settings'],

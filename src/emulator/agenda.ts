@@ -54,10 +54,19 @@ export class Agenda<T> {
     return item;
   }
 
+  /** The first live items, in order. It reads no more of the list than it needs. */
+  public first(count: number): T[] {
+    const fromList: T[] = [];
+    for (let index = this.head; index < this.inOrder.length && fromList.length < count; index++) {
+      if (this.isLive(this.inOrder[index]!)) fromList.push(this.inOrder[index]!);
+    }
+    const others = this.outOfOrder?.toArray().filter(this.isLive) ?? [];
+    return [...fromList, ...others].sort(this.compare).slice(0, count);
+  }
+
   /** Every live item, in order. */
   public toArray(): T[] {
-    const items = [...(this.inOrder.slice(this.head) as T[]), ...(this.outOfOrder?.toArray() ?? [])];
-    return items.filter(this.isLive).sort(this.compare);
+    return this.first(Infinity);
   }
 
   private sweep(): void {

@@ -31,6 +31,13 @@ export class Ids {
     }
     return TEXT.toString('latin1');
   }
+
+  /** The serial that a UUID spells. Undefined unless it was handed out here. */
+  public serialOf(uuid: string): number | undefined {
+    const firstWord = parseInt([...uuid.slice(0, 8)].reverse().join(''), 16);
+    const serial = (unscramble(firstWord) - this.salt) >>> 0;
+    return serial > 0 && serial <= this.last && this.uuid(serial) === uuid ? serial : undefined;
+  }
 }
 
 /** Twenty digits that grow with the serial, as FIFO sequence numbers do. */
@@ -42,5 +49,12 @@ export function sequenceNumber(serial: number): string {
 function scramble(value: number): number {
   const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}
+
+/** Undoes `scramble`, with the inverses of its factors modulo 2^32. */
+function unscramble(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x7ed1b41d);
+  const twice = Math.imul(once ^ (once >>> 13) ^ (once >>> 26), 0xa5cb9243);
   return twice ^ (twice >>> 16);
 }

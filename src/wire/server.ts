@@ -12,6 +12,8 @@ import { ApiRequest, ApiResponse } from '../aws/http';
 import { Emulator } from '../emulator/emulator';
 
 const HOST = '127.0.0.1';
+/** No AWS API has such a path, since no account or bucket starts with an underscore. */
+export const CONTROL_PATH = '/_control';
 const LOCAL_HOST = /^(127\.0\.0\.1|([\w.-]+\.)?localhost|host\.docker\.internal)(:\d+)?$/i;
 
 export interface ServerOptions {
@@ -23,6 +25,8 @@ export interface ServerOptions {
   readonly throttle?: boolean;
   /** Told of a fault of ours. The request gets a 500, and the server goes on. */
   readonly onFault?: (error: unknown) => void;
+  /** Answers the requests whose path starts with `CONTROL_PATH`. It must not reject. @default there is no such API */
+  readonly control?: (request: ApiRequest) => Promise<ApiResponse>;
 }
 
 export interface RunningServer {
@@ -30,6 +34,8 @@ export interface RunningServer {
   readonly endpoint: string;
   /** Whoever changes the emulator from outside a request must tell this. */
   readonly clockSync: WallClockSync;
+  /** Serves another emulator from now on. */
+  switchTo(emulator: Emulator): void;
   close(): Promise<void>;
 }
 
@@ -38,17 +44,20 @@ export interface RunningServer {
  */
 export async function startServer(
   emulator: Emulator,
-  { port = 0, speed = 1, throttle, onFault }: ServerOptions = {},
+  { port = 0, speed = 1, throttle, onFault, control }: ServerOptions = {},
 ): Promise<RunningServer> {
   const hangUps = new WeakMap<Socket, AbortSignal>();
   // An idle connection is never closed, as a client may be about to use it.
   const server = createServer({ IncomingMessage: BufferedRequest, keepAliveTimeout: 0 }, (incoming, outgoing) => {
     incoming.onBody = (body) => {
       const request = { method: incoming.method!, url: incoming.url!, headers: incoming.headers, body: body ?? '' };
-      const error = reasonToReject(request, body ? undefined : incoming.maxBody);
-      const reply = error ? errorResponse(request, error) : answer(request, incoming);
+      const isForControl = control !== undefined && request.url.startsWith(CONTROL_PATH);
+      const exceededLimit = body ? undefined : incoming.maxBody;
+      const error = reasonToReject(request, exceededLimit) ?? (isForControl ? undefined : notForAws(request));
+      if (error) return send(outgoing, errorResponse(request, error));
+      const reply = isForControl ? answerControl(request) : answer(request, incoming);
       sendWhenReady(outgoing, reply);
-      // An upload sets timers only once it has been stored.
+      // An upload, or a call of the control API, sets its timers later.
       if (reply instanceof Promise) outgoing.once('close', () => clockSync.scheduleNext());
       clockSync.scheduleNext();
     };
@@ -71,9 +80,19 @@ export async function startServer(
     }
   }
 
+  function answerControl(request: ApiRequest): Promise<ApiResponse> {
+    clockSync.catchUp();
+    return control!(request);
+  }
+
   return {
     endpoint,
     clockSync,
+    switchTo(next) {
+      emulator = next;
+      next.urls = servedUrls(endpoint, next.topology);
+      clockSync.follow(next.clock);
+    },
     async close() {
       clockSync.stop();
       server.close().closeAllConnections();
@@ -82,18 +101,24 @@ export async function startServer(
   };
 }
 
-/** Undefined for a request that may go on to the emulator. */
+/** Undefined for a request that the server may answer. */
 function reasonToReject(request: ApiRequest, exceededLimit: number | undefined): AwsError | undefined {
+  const { headers } = request;
+  // A web page can reach us by pointing its own host name at 127.0.0.1.
+  if (!LOCAL_HOST.test(header(request, 'host'))) {
+    return new AwsError('AccessDenied', `The emulator answers only at ${HOST} or localhost, not at ${headers.host}.`);
+  }
+  if (exceededLimit) return new AwsError('RequestEntityTooLarge', `A request may have at most ${exceededLimit} bytes.`);
+  return undefined;
+}
+
+/** Undefined for a request that may go on to the emulator. */
+function notForAws(request: ApiRequest): AwsError | undefined {
   const { method, headers } = request;
   // A browser names the origin of the page in every POST.
   if (headers.origin !== undefined) {
     return new AwsError('AccessDenied', 'The emulator does not answer web pages: this request has an Origin header.');
   }
-  // A page can also reach us by pointing its own host name at 127.0.0.1.
-  if (!LOCAL_HOST.test(header(request, 'host'))) {
-    return new AwsError('AccessDenied', `The emulator answers only at ${HOST} or localhost, not at ${headers.host}.`);
-  }
-  if (exceededLimit) return new AwsError('RequestEntityTooLarge', `A request may have at most ${exceededLimit} bytes.`);
   if (method === 'POST' || isRestCall(request) || followsUnsubscribeUrl(request)) return undefined;
   const message = `${method} requests are not emulated, unless an AWS SDK has signed them.`;
   return certificateError(request) ?? new AwsError('NotEmulated', message);

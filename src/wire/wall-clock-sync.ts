@@ -12,10 +12,11 @@ export class WallClockSync {
   /** The virtual time for which the real timer is set. */
   private wakeAt = Infinity;
   private isSlowedDown = false;
+  private isHeld = false;
 
   /** @param speed Virtual seconds in a real one. */
   constructor(
-    private readonly clock: Clock,
+    private clock: Clock,
     private readonly speed: number,
   ) {
     this.virtualStart = clock.now;
@@ -25,6 +26,7 @@ export class WallClockSync {
   /** Runs every virtual timer that is due by the wall clock. */
   public catchUp(): void {
     const { clock } = this;
+    if (this.isHeld) return;
     // If someone else has moved the virtual clock ahead, time goes on from there.
     if (clock.now > this.dueTime) {
       this.virtualStart = clock.now;
@@ -40,7 +42,7 @@ export class WallClockSync {
     const { clock } = this;
     clock.runUntil(clock.now);
     const { nextAt } = clock;
-    if (nextAt >= this.wakeAt) return;
+    if (nextAt >= this.wakeAt || this.isHeld || this.speed === 0) return;
     clearTimeout(this.timer);
     this.wakeAt = nextAt;
     const realDelay = Math.ceil((nextAt - this.dueTime) / this.currentSpeed);
@@ -56,6 +58,29 @@ export class WallClockSync {
     clearTimeout(this.timer);
     this.wakeAt = this.clock.now;
     this.timer = setTimeout(() => this.wake());
+  }
+
+  /** The wall clock moves nothing until `work` ends. Time then goes on from wherever `work` left it. */
+  public async whileHeld<T>(work: () => Promise<T>): Promise<T> {
+    this.catchUp();
+    this.isHeld = true;
+    try {
+      return await work();
+    } finally {
+      this.isHeld = false;
+      this.follow(this.clock);
+    }
+  }
+
+  /** Moves this clock from now on, starting from where it stands. */
+  public follow(clock: Clock): void {
+    if (this.wakeAt === -Infinity) return;
+    clearTimeout(this.timer);
+    this.clock = clock;
+    this.wakeAt = Infinity;
+    this.virtualStart = clock.now;
+    this.realStart = performance.now();
+    this.scheduleNext();
   }
 
   public stop(): void {

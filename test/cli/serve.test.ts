@@ -24,7 +24,7 @@ test('a port that is taken is named, with the way out', async () => {
   await stop();
 });
 
-test.each(['--port 70000', '--speed 0', '--speed 1000000', '--chaos lots', 'no-such-template.json'])(
+test.each(['--port 70000', '--speed -1', '--speed 1000000', '--chaos lots', 'no-such-template.json'])(
   '%s is bad usage',
   async (args) => {
     expect(await cli('serve', ...args.split(' '))).toMatchObject({ exitCode: 2, stdout: '' });
@@ -42,6 +42,32 @@ test('a template that AWS would refuse is served, with the reason', async () => 
   await stop();
   rmSync(folder, { recursive: true });
   expect(banner).toMatch(/AWS would refuse to deploy this\n {2}Slow {2}VisibilityTimeout is 50000/);
+});
+
+test('--format json says where everything is in one line, and then gives an event a line', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'serve-'));
+  const path = join(folder, 'template.json');
+  const Orders = { Type: 'AWS::SQS::Queue', Properties: { QueueName: 'orders', MessageRetentionPeriod: 60 } };
+  writeFileSync(path, JSON.stringify({ Resources: { Orders } }));
+  const { banner, printed, stop } = await serve(path, '--format', 'json', '--speed', '0');
+  const { endpoint, control, queues } = JSON.parse(banner);
+  const { MessageId } = await new SQS({ endpoint }).sendMessage({ QueueUrl: queues[0].url, MessageBody: 'one' });
+  await fetch(`${control}/advance`, { method: 'POST', body: '{"by":"1m"}' });
+  const [, event] = (await printed(/expired.*\n/)).split('\n');
+  const story = await (await fetch(`${control}/story?id=${MessageId}`)).json();
+  await stop();
+  rmSync(folder, { recursive: true });
+
+  expect(queues).toEqual([
+    {
+      label: 'Orders',
+      logicalId: 'Orders',
+      url: `${endpoint}/000000000000/orders`,
+      arn: 'arn:aws:sqs:us-east-1:000000000000:orders',
+    },
+  ]);
+  expect(JSON.parse(event)).toMatchObject({ type: 'expired', resource: 'Orders', messageId: MessageId });
+  expect(story).toMatchObject({ complete: true, steps: [{ at: 0 }, { at: 60 }] });
 });
 
 test('chaos disturbs a queue in the same way for the same seed', async () => {

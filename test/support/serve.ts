@@ -17,7 +17,7 @@ export async function serve(...args: string[]) {
     return output;
   }
 
-  const banner = await printed(/Ctrl\+C/);
+  const banner = await printed(/Ctrl\+C|^\{"endpoint".*\n/m);
   const environment = Object.fromEntries(
     [...banner.matchAll(/export (\w+)=(.*)/g)].map(([, name, value]) => [name, value]),
   );

@@ -46,6 +46,10 @@ export class MessageStore {
     return this.byExpiry.toArray();
   }
 
+  public oldest(count: number): Message[] {
+    return this.byExpiry.first(count);
+  }
+
   public add(message: Message, delay: number): void {
     if (delay > 0) {
       const { now } = this.simulation.clock;

@@ -13,7 +13,7 @@ import { Queue, Topology } from '../../topology';
 import { pollersOf } from '../../topology/queue-use';
 import { DrillTestOptions, DrillTestReport, DrillTestResult } from '../api/drills';
 import { Source } from '../api/inputs';
-import { bodyOf } from '../inputs/content';
+import { bodyOf } from '../../aws/plain-message';
 import { findAmong } from '../inputs/lookup';
 import { topologyOfSource } from '../inputs/source';
 import { optionalSeconds } from '../inputs/time';

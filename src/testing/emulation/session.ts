@@ -4,6 +4,7 @@ import { InputError } from '../../aws/errors';
 import { Driver } from '../../driver';
 import { Emulator, EmulatorEvent } from '../../emulator';
 import { formatStory, storyOf } from '../../emulator/narration';
+import { notCheckedIn } from '../../emulator/narration/not-checked';
 import { CLOUDFORMATION, describeFault, describeReason } from '../../fixes';
 import { Topology } from '../../topology';
 import { deployErrors } from '../../topology/deploy-errors';
@@ -48,14 +49,7 @@ export class Session {
 
   /** With `subjects`, only what concerns those ARNs, ids and labels. */
   public notChecked(subjects?: readonly string[]): NotChecked[] {
-    const { topology } = this;
-    const parts = [...topology.parts, ...topology.handovers.map(({ part }) => part)];
-    return this.emulator.caveats
-      .filter(({ subject }) => subjects?.includes(subject) ?? true)
-      .map(({ subject, reason }) => ({
-        resource: parts.find(({ id }) => id === subject)?.label ?? topology.labelOf(subject),
-        reason,
-      }));
+    return notCheckedIn(this.emulator, subjects);
   }
 
   public story(origin: number): string {

@@ -11,7 +11,7 @@ import { WorkerHandle, WorkerJob, WorkerOptions } from '../api/consumers';
 import { QueueHandle, ReceiveOptions, SendOptions } from '../api/handles';
 import { MessageCounts, QueuedMessage, ReceivedMessage, SentMessage } from '../api/messages';
 import { SESSION, Session } from '../emulation/session';
-import { bodyOf, messageAttributesOf } from '../inputs/content';
+import { bodyOf, messageAttributesOf } from '../../aws/plain-message';
 import { checkOptions, MESSAGE_OPTIONS } from '../inputs/options';
 import { optionalSeconds, visibilitySeconds } from '../inputs/time';
 

@@ -6,7 +6,7 @@ import { Topic } from '../../topology';
 import { PublishOptions, TopicHandle } from '../api/handles';
 import { SentMessage } from '../api/messages';
 import { Session } from '../emulation/session';
-import { bodyOf, messageAttributesOf } from '../inputs/content';
+import { bodyOf, messageAttributesOf } from '../../aws/plain-message';
 import { checkOptions, MESSAGE_OPTIONS } from '../inputs/options';
 
 const PUBLISH_OPTIONS: OptionRules<PublishOptions> = { ...MESSAGE_OPTIONS, subject: ANY_VALUE };

@@ -1,6 +1,7 @@
 /** What `serve --handlers` prints. Only that flag loads this, and with it the means to run code. */
 import { Row, section } from './sections';
 import { printable } from '../../../common/text';
+import { CodeOptions } from '../../../control/served-app';
 import { Emulator, EmulatorEvent, errorText } from '../../../emulator';
 import { describeConsumerFailure } from '../../../emulator/failure-wording';
 import {
@@ -10,36 +11,38 @@ import {
   onWallClock,
   ProgramPlan,
   Runner,
-  RunnerOptions,
   shownPath,
 } from '../../../runtimes';
 import { RunningServer } from '../../../wire/server';
 
 /** A runner for a served emulator. Call `install` on it to let messages reach the code. */
-export function runnerFor(
-  emulator: Emulator,
-  server: RunningServer,
-  options: Omit<RunnerOptions, 'timekeeper'>,
-): Runner {
-  return new Runner(emulator, { ...options, timekeeper: onWallClock(server) });
+export function runnerFor(emulator: Emulator, server: RunningServer, { settings, snapshot }: CodeOptions): Runner {
+  return new Runner(emulator, { settings, snapshot, timekeeper: onWallClock(server) });
 }
 
 /** The banner's lines about what runs and what cannot. */
-export function handlerLines({ functions, workers, notes }: Runner): string[] {
+export function handlerLines(runner: Runner): string[] {
+  const { functions, workers, notes } = runner;
   const plans = [
     ...functions.map((plan) => ({ label: plan.fn.label, plan })),
     ...workers.map((plan) => ({ label: plan.worker.label, plan })),
   ];
   const running = plans.flatMap(({ label, plan }): Row[] => (plan.launcher ? [[label, describePlan(plan)]] : []));
-  const idle = plans.flatMap(({ label, plan: { cannotRun } }): Row[] =>
-    cannotRun ? [[label, describeCannotRun(cannotRun)]] : [],
-  );
   return [
     ...(plans.length === 0 ? ['', 'There is no function or container worker to run.'] : []),
     ...section('Running as you, with no sandbox', running),
     ...notes.map((note) => `  ${note}`),
-    ...section('Cannot run', idle),
+    ...section('Cannot run', notRunning(runner)),
   ];
+}
+
+/** The functions and workers that cannot run, each with the reason and the remedy. */
+export function notRunning({ functions, workers }: Runner): Row[] {
+  const plans = [
+    ...functions.map(({ fn, cannotRun }) => ({ label: fn.label, cannotRun })),
+    ...workers.map(({ worker, cannotRun }) => ({ label: worker.label, cannotRun })),
+  ];
+  return plans.flatMap(({ label, cannotRun }): Row[] => (cannotRun ? [[label, describeCannotRun(cannotRun)]] : []));
 }
 
 function describePlan({ command, code }: ProgramPlan & Partial<FunctionPlan>): string {
@@ -57,7 +60,8 @@ export function handlerLogLines(event: EmulatorEvent, emulator: Emulator): strin
   return [`${time}  ${printable(entry.label)}: ${first}`, ...rest.map((line) => `    ${line}`)].join('\n');
 }
 
-function entryOf(event: EmulatorEvent): { label: string; text: string } | undefined {
+/** The text may hold secrets. Undefined for an event that no function's code caused. */
+export function entryOf(event: EmulatorEvent): { label: string; text: string } | undefined {
   if (event.type === 'logged') {
     const { label, level, text } = event;
     return { label, text: level ? `${level.toUpperCase()} ${text}` : text };

@@ -4,6 +4,7 @@ import { homeOf, urlOf } from '../../../actions';
 import { printable } from '../../../common/text';
 import { Emulator } from '../../../emulator/emulator';
 import { EmulatorEvent } from '../../../emulator/events';
+import { notCheckedIn } from '../../../emulator/narration/not-checked';
 import { describeEvent } from '../../../emulator/narration/wording';
 import { CLOUDFORMATION, describeFault } from '../../../fixes';
 import { DeployError } from '../../../topology/deploy-errors';
@@ -39,18 +40,16 @@ export function banner(emulator: Emulator, serving: Serving): string {
   const queues = [...emulator.queues.values()].map(({ label, arn }): Row => [label, urlOf(arn, topology, endpoint)]);
   const topics = [...emulator.topics.values()].map(({ label, arn }): Row => [label, arn]);
   const errors = deployErrors.map((error): Row => [error.part.label, describeFault(error, CLOUDFORMATION)]);
+  const assumed = notCheckedIn(emulator).map(({ resource, reason }): Row => [resource, reason]);
   const lines = [
     source === undefined ? `Serving on ${endpoint}, with no resources yet.` : `Serving ${source} on ${endpoint}.`,
-    ...(speed === 1 ? [] : [`The clock runs ${speed} times as fast.`]),
+    ...(speed === 1 ? [] : [describeSpeed(speed)]),
     ...(chaos === undefined ? [] : [`Chaos is on, with seed ${chaos}.`]),
     ...section('Queues', queues),
     ...section('Topics', topics),
     ...(handlerLines ?? section('Idle, because Lambda code runs only with --handlers', idleConsumers(emulator))),
     ...section('AWS would refuse to deploy this', errors),
-    ...section(
-      'Assumed',
-      emulator.caveats.map(({ subject, reason }) => [labelOf(subject, emulator), reason]),
-    ),
+    ...section('Assumed', assumed),
     '',
     'Point your SDK at it:',
     ...shellCommands(endpoint, homeOf(topology).region).map((command) => `  ${command}`),
@@ -61,14 +60,19 @@ export function banner(emulator: Emulator, serving: Serving): string {
   return `${lines.map(printable).join('\n')}\n`;
 }
 
-/** The line that `serve` logs for an event. Undefined for ordinary traffic, which is not logged. */
-export function logLine(event: EmulatorEvent, emulator: Emulator): string | undefined {
-  const isIdleFunction = (arn: string): boolean => emulator.functions.get(arn)?.hasHandler === false;
-  const recordedOnly = event.type === 'delivered' && (event.outside || isIdleFunction(event.path.targetArn));
-  if (!recordedOnly && !LOGGED_EVENTS.has(event.type)) return undefined;
+/** Ordinary traffic is not logged. */
+export function isLogged(event: EmulatorEvent, emulator: Emulator): boolean {
+  return LOGGED_EVENTS.has(event.type) || isOnlyRecorded(event, emulator);
+}
+
+export function logLine(event: EmulatorEvent, emulator: Emulator): string {
   const time = new Date(emulator.clock.epoch + event.at).toISOString().replace(/\.\d+/, '');
   const note = 'message' in event ? ` (message ${event.message.id})` : '';
-  return `${time}  ${describeEvent(event, emulator)}${recordedOnly ? ' (recorded, not sent)' : note}`;
+  return `${time}  ${describeEvent(event, emulator)}${isOnlyRecorded(event, emulator) ? ' (recorded, not sent)' : note}`;
+}
+
+function isOnlyRecorded(event: EmulatorEvent, { functions }: Emulator): boolean {
+  return event.type === 'delivered' && (event.outside || functions.get(event.path.targetArn)?.hasHandler === false);
 }
 
 function idleConsumers({ mappings, paths, functions }: Emulator): Row[] {
@@ -83,6 +87,8 @@ function idleConsumers({ mappings, paths, functions }: Emulator): Row[] {
   ];
 }
 
-function labelOf(subject: string, { topology }: Emulator): string {
-  return topology.parts.find(({ id }) => id === subject)?.label ?? topology.labelOf(subject);
+function describeSpeed(speed: number): string {
+  return speed === 0
+    ? 'The clock stands still until the control API advances it.'
+    : `The clock runs ${speed} times as fast.`;
 }

@@ -1,0 +1,18 @@
+import { ServedApp } from './served-app';
+import { isJsonObject } from '../common/json';
+import { OptionRule, OptionRules } from '../common/option-rules';
+
+/** One call of the control API. A GET takes its fields from the query, and a POST from a JSON body. */
+export interface Endpoint<Input = never> {
+  readonly method: 'GET' | 'POST';
+  readonly fields: OptionRules<Input>;
+  readonly required?: readonly string[];
+  answer(input: Input, app: ServedApp): object | Promise<object>;
+}
+
+export const TEXT: OptionRule = {
+  accepts: (value) => typeof value === 'string' && value !== '',
+  advice: 'Give a string that is not empty.',
+};
+
+export const OBJECT: OptionRule = { accepts: isJsonObject, advice: 'Give a JSON object.' };

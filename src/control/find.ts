@@ -1,0 +1,60 @@
+import { ControlError } from './errors';
+import { urlOf } from '../actions';
+import { Emulator, EmulatedQueue, EmulatedTopic } from '../emulator';
+import { Part, partsCalled } from '../topology';
+
+const NAMES_SHOWN = 12;
+
+interface Named {
+  readonly label: string;
+  readonly name: string;
+  readonly arn: string;
+  readonly declared: Part | undefined;
+}
+
+/** A queue by its label, logical ID, construct path, name, ARN or the URL that the server gives it. */
+export function queueCalled(name: string, emulator: Emulator, endpoint: string): EmulatedQueue {
+  const queues = [...emulator.queues.values()];
+  const path = name.replace(/^https?:\/\/[^/]+/, endpoint);
+  return queues.find(({ arn }) => urlOf(arn, emulator.topology, endpoint) === path) ?? theOne('queue', name, queues);
+}
+
+export function topicCalled(name: string, emulator: Emulator): EmulatedTopic {
+  return theOne('topic', name, [...emulator.topics.values()]);
+}
+
+/** The name of a bus that some rule listens on. An event for any other would go nowhere. */
+export function busCalled(name: string, emulator: Emulator): string {
+  const buses = busesOf(emulator);
+  if (!buses.includes(name)) throw noSuch('bus with a rule', name, buses);
+  return name;
+}
+
+export function busesOf({ topology }: Emulator): string[] {
+  return [...new Set(topology.all('route').flatMap((route) => (route.via === 'rule' ? [route.eventBus] : [])))];
+}
+
+function theOne<T extends Named>(noun: string, name: string, all: readonly T[]): T {
+  const declared = all.flatMap((each) => each.declared ?? []);
+  const parts = new Set(partsCalled(name, declared));
+  const found = all.filter((each) =>
+    each.declared ? parts.has(each.declared) : [each.label, each.name, each.arn].includes(name),
+  );
+  if (found.length === 1) return found[0];
+  if (found.length === 0) throw noSuch(noun, name, labelsOf(all));
+  throw new ControlError(400, `More than one ${noun} is called ${name}. Choose from: ${listed(labelsOf(found))}.`);
+}
+
+function noSuch(noun: string, name: string, choices: readonly string[]): ControlError {
+  const advice = choices.length > 0 ? `Choose from: ${listed(choices)}.` : 'There is none at all.';
+  return new ControlError(404, `There is no ${noun} called ${name}. ${advice}`);
+}
+
+function labelsOf(all: readonly Named[]): string[] {
+  return all.map(({ label }) => label);
+}
+
+function listed(names: readonly string[]): string {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
+  return names.slice(0, NAMES_SHOWN).join(', ') + more;
+}
