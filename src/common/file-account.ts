@@ -26,9 +26,9 @@ export interface Unreadable {
 
 /** A project whose templates a tool has yet to write. */
 export interface UnbuiltProject {
-  /** Its `cdk.json` or `serverless.yml`. */
+  /** Its `cdk.json` or `serverless.yml`, or a text template such as Jinja's. */
   readonly path: string;
-  readonly tool: keyof typeof TOOLS;
+  readonly tool: keyof typeof TOOLS | 'text-template';
 }
 
 /** What became of the files at the given paths. */
@@ -48,6 +48,9 @@ export const TOOLS = {
 } as const;
 
 export function describeUnbuilt({ path, tool }: UnbuiltProject): string {
+  if (tool === 'text-template') {
+    return `${printable(path)}: this has tags for Jinja or a like tool. Render it and give the result, or --exclude it.`;
+  }
   const { project, command } = TOOLS[tool];
   return `${printable(path)}: this is ${project} that has not been built. Run "${command}" in its folder.`;
 }

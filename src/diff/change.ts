@@ -52,6 +52,8 @@ export interface Diff {
   readonly changes: readonly Change[];
   /** What might hide a change. */
   readonly notCompared: readonly UncheckedPart[];
+  /** The files and projects that could not be read, and were left out. */
+  readonly unread?: readonly string[];
   /** What was taken on trust about the outside. */
   readonly facts?: readonly Fact[];
 }

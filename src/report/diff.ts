@@ -64,6 +64,7 @@ export function diffJson(diff: Diff): string {
       ...rest,
     })),
     notCompared: diff.notCompared.map(({ part, reason }) => ({ ...place(part), reason })),
+    unread: diff.unread ?? [],
     ...factsJson(diff.facts ?? []),
   });
 }
@@ -76,18 +77,22 @@ function byEffect({ changes }: Diff): [Effect, Change[]][] {
   return groups.filter(([, members]) => members.length > 0);
 }
 
-function gapsOf({ notCompared }: Diff): string[] {
-  return notCompared.map(({ part, reason }) => `${part.label}: ${reason}`);
+function gapsOf({ notCompared, unread = [] }: Diff): string[] {
+  return [
+    ...unread.map((path) => `${path}: it could not be read`),
+    ...notCompared.map(({ part, reason }) => `${part.label}: ${reason}`),
+  ];
 }
 
 function tally(diff: Diff): string {
   const counts = byEffect(diff).map(([effect, changes]) => `${changes.length} ${effect}`);
-  return counts.length > 0 ? counts.join(', ') : 'No change found';
+  if (!diff.unread?.length) return counts.length > 0 ? counts.join(', ') : 'No change found';
+  return `Incomplete: ${[`${plural(diff.unread.length, 'file')} could not be read`, ...counts].join(', ')}`;
 }
 
-function queuesAtRisk({ changes }: Diff): string {
+function queuesAtRisk({ changes, unread }: Diff): string {
   const unsafe = changes.filter(({ effect }) => effect === 'unsafe');
   const lost = unsafe.filter(({ kind }) => kind === 'deleted' || kind === 'replaced');
-  if (lost.length === 0) return 'No queue is deleted or replaced.';
+  if (lost.length === 0) return `No queue is deleted or replaced${unread?.length ? ' in the rest' : ''}.`;
   return `${plural(lost.length, 'queue is', 'queues are')} deleted or replaced.`;
 }

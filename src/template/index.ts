@@ -11,6 +11,7 @@ import { InputError } from '../aws/errors';
 import { FileAccount, Unreadable } from '../common/file-account';
 import { Topology } from '../topology';
 
+export { describeStaleBuilds } from './files/stale-builds';
 export { findStacks, withoutFixtures };
 export type { FoundStacks, ParameterValues, StackInput };
 

@@ -62,8 +62,10 @@ test.each([
   ],
 ])('diff does not take a stack that is %s on one side for added or deleted', async (_, oldFiles, newFiles) => {
   const [before, after] = [oldFiles, newFiles].map((files) => folderOf({ 'a.json': SOUND, ...files }));
-  const unchanged = await cli('diff', join(before, 'a.json'), join(after, 'a.json'), '--no-drills');
-  expect(await cli('diff', before, after, '--no-drills')).toMatchObject({ exitCode: 2, stdout: unchanged.stdout });
+  expect(await cli('diff', before, after, '--no-drills')).toMatchObject({
+    exitCode: 2,
+    stdout: expect.stringMatching(/^Not compared\n.*\n\nIncomplete: 1 file could not be read\. No queue is deleted/),
+  });
 });
 
 const OPEN = json({ Parameters: { Limit: { Type: 'Number' } }, ...stackWith({ 'Runner.Timeout': ref('Limit') }) });

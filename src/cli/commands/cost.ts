@@ -11,7 +11,7 @@ import { Io } from '../io';
 import { addInputs, InputOptions, readInputs } from '../options/inputs';
 import { positiveNumber, wholeNumber } from '../options/numbers';
 import { formatOption } from '../options/shared';
-import { reportUnread } from '../unread';
+import { reportUnread, requireSubjects } from '../unread';
 
 const FORMATS = { text: costText, json: costJson, markdown: costMarkdown };
 const COUNT_SUFFIXES: Readonly<Record<string, number>> = { '': 1, k: 1e3, m: 1e6, b: 1e9 };
@@ -25,6 +25,7 @@ type NamedLoad = readonly [name: string, messages: number];
 
 interface CostOptions extends InputOptions, Omit<Load, 'messagesAt'> {
   readonly load?: readonly NamedLoad[];
+  readonly allowEmpty?: boolean;
   readonly format: keyof typeof FORMATS;
 }
 
@@ -50,6 +51,7 @@ export function defineCost(command: Command, io: Io): void {
       'time that a function spends on one message, to price its compute',
       positiveNumber,
     )
+    .option('--allow-empty', 'succeed when the templates hold no queue or topic')
     .addOption(formatOption(Object.keys(FORMATS)))
     .action((paths: string[], options: CostOptions) => run(paths, options, io));
 }
@@ -64,6 +66,7 @@ function run(paths: string[], options: CostOptions, io: Io): void {
   const bill = monthlyBill(topology, { messages, messagesAt, size, batch, pollers, processingTime, processingTimeAt });
   io.stdout.write(FORMATS[options.format](bill));
   reportUnread(files, io);
+  requireSubjects([topology], files, options.allowEmpty);
 }
 
 function idOf(name: string, topology: Topology): string {

@@ -52,11 +52,13 @@ export function readInputs(given: readonly string[], options: InputOptions, obje
     );
   }
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when a template is read
-  const { readTemplates } = require('../../template') as typeof import('../../template');
+  const { describeStaleBuilds, readTemplates } = require('../../template') as typeof import('../../template');
   const exclude = [...excludesOf(settings), ...(options.exclude ?? [])];
   const read = (hooks: ReadHooks): Reading =>
     readTemplates(paths.length > 0 ? paths : [DEFAULT_PATH], { ...hooks, parameters, region, exclude });
-  return readUnder(settings, read, { warn, complete, objectives });
+  const reading = readUnder(settings, read, { warn, complete, objectives });
+  for (const note of describeStaleBuilds(reading.files.read)) warn(note);
+  return reading;
 }
 
 function parseRegion(text: string): string {

@@ -103,7 +103,8 @@ export class FolderSearch {
     }
     if (this.isServerlessSource(file)) return this.passOver(file, 'serverless-source');
     const found = recognise(file);
-    if (typeof found === 'string') this.passOver(file, found);
+    if (found === 'unrendered') this.unbuilt.push({ path: file, tool: 'text-template' });
+    else if (typeof found === 'string') this.passOver(file, found);
     else this.stacks.push(standaloneStack(found));
   }
 

@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { isAssembly } from './assembly';
 import { isFile, readTextOfAnySize } from './read';
-import { UnbuiltProject } from '../../common/file-account';
+import { TOOLS, UnbuiltProject } from '../../common/file-account';
 import { parseJson } from '../../common/json';
 import { fieldsOf, textOf } from '../values';
 
@@ -12,7 +12,7 @@ export const SERVERLESS_FOLDER = '.serverless';
 /** The `create-stack` template beside it holds only the deployment bucket. */
 export const SERVERLESS_TEMPLATE = join(SERVERLESS_FOLDER, 'cloudformation-template-update-stack.json');
 
-export function toolConfiguredBy(fileName: string): UnbuiltProject['tool'] | undefined {
+export function toolConfiguredBy(fileName: string): keyof typeof TOOLS | undefined {
   if (fileName === 'cdk.json') return 'cdk';
   return /^serverless\.(ya?ml|json|ts|[cm]?js)$/.test(fileName) ? 'serverless' : undefined;
 }

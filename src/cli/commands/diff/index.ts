@@ -4,13 +4,14 @@ import { readSides } from './sides';
 import { diff, reaches } from '../../../diff';
 import { diffJson, diffMarkdown, diffText } from '../../../report/diff';
 import { checkOptionsOf, objectivesUnder } from '../../../settings';
+import { describeStaleBuilds } from '../../../template';
 import { Io, usesColour } from '../../io';
 import { addReadOptions } from '../../options/inputs';
 import { addParameter } from '../../options/parameters';
 import { addOpposites } from '../../options/settings';
 import { completeOption, formatOption, seedOption } from '../../options/shared';
 import { Progress } from '../../progress';
-import { reportUnread } from '../../unread';
+import { reportUnread, requireSubjects } from '../../unread';
 
 const FORMATS = { text: diffText, json: diffJson, markdown: diffMarkdown };
 const FAIL_LEVELS = ['unsafe', 'worse', 'never'] as const;
@@ -19,6 +20,7 @@ interface DiffOptions extends SideOptions {
   readonly drills: boolean;
   readonly seed?: number;
   readonly failOn: (typeof FAIL_LEVELS)[number];
+  readonly allowEmpty?: boolean;
   readonly format: keyof typeof FORMATS;
 }
 
@@ -36,6 +38,7 @@ export function defineDiff(command: Command, io: Io): void {
     .option('--new-parameter <NAME=VALUE>', 'a parameter for NEW alone; may be repeated', addParameter)
     .option('--no-drills', 'compare resources and findings only')
     .addOption(failOn.choices(FAIL_LEVELS).default('unsafe'))
+    .option('--allow-empty', 'pass when neither side holds a queue or topic')
     .addOption(completeOption())
     .addOption(seedOption('the seed of the drills'))
     .addOption(formatOption(Object.keys(FORMATS)))
@@ -46,6 +49,7 @@ export function defineDiff(command: Command, io: Io): void {
 function run(oldPath: string, newPath: string, options: DiffOptions, io: Io): void {
   const { settings, seed } = options;
   const { before, after, files } = readSides(...sidesOf(oldPath, newPath, options));
+  for (const note of describeStaleBuilds(after.parts.map(({ source }) => source.file))) options.warn(note);
 
   // How many queues need drilling is known only once the first has been drilled.
   let progress: Progress | undefined;
@@ -59,7 +63,9 @@ function run(oldPath: string, newPath: string, options: DiffOptions, io: Io): vo
   });
   progress?.clear();
 
-  io.stdout.write(FORMATS[options.format](result, usesColour(io)));
+  const unread = [...files.unreadable, ...files.unbuilt].map(({ path }) => path);
+  io.stdout.write(FORMATS[options.format]({ ...result, unread }, usesColour(io)));
   io.exitCode = options.failOn !== 'never' && reaches(result, options.failOn) ? 1 : 0;
   reportUnread(files, io);
+  if (result.changes.length === 0) requireSubjects([before, after], files, options.allowEmpty);
 }

@@ -2,7 +2,7 @@
 import { dirname, join, relative } from 'node:path';
 import { pathWithin, withMatchingNames } from './stacks';
 import { InputError } from '../../../aws/errors';
-import { describeUnbuilt, Unreadable } from '../../../common/file-account';
+import { describeUnbuilt, UnbuiltProject, Unreadable } from '../../../common/file-account';
 import { isInside } from '../../../common/paths';
 import {
   declaredIn,
@@ -59,20 +59,26 @@ function resolveSides(sides: readonly FoundSide[]): Sides {
   const resolve = (stacks: readonly StackInput[], side: ReadSide): Topology =>
     side.resolve(stacks, unreadable.length > 0 ? declaredIn(stacks, side.options) : side.options, after);
   const failed = new Set(unreadable.map(({ path }) => path));
-  const unbuilt = [...old.found.unbuilt, ...next.found.unbuilt].filter(({ path }) => !failed.has(dirname(path)));
+  const unbuilt = [...old.found.unbuilt, ...next.found.unbuilt].filter((each) => !failed.has(extentOf(each)));
   return { before: resolve(before, old), after: resolve(after, next), files: { unreadable, unbuilt } };
 }
 
 /** The side's unreadable files, and the folders of its projects that are built only on the other side. */
 function gapsOf({ path: root, found }: FoundSide, other: FoundSide): Unreadable[] {
   const unbuiltOnBoth = new Set(other.found.unbuilt.map(({ path }) => relative(other.path, path)));
-  const builtThere = found.unbuilt.filter(({ path }) => {
-    const folderThere = join(other.path, relative(root, dirname(path)));
+  const builtThere = found.unbuilt.filter((project) => {
+    const { path } = project;
+    const folderThere = join(other.path, relative(root, extentOf(project)));
     const hasStacksThere = other.found.stacks.some(({ document }) => isInside(folderThere, document.file));
     return hasStacksThere && !unbuiltOnBoth.has(relative(root, path));
   });
-  const projects = builtThere.map((project) => ({ path: dirname(project.path), message: describeUnbuilt(project) }));
+  const projects = builtThere.map((project) => ({ path: extentOf(project), message: describeUnbuilt(project) }));
   return [...found.unreadable, ...projects];
+}
+
+/** The folder of a project, or the one file of a text template. */
+function extentOf({ path, tool }: UnbuiltProject): string {
+  return tool === 'text-template' ? path : dirname(path);
 }
 
 /** @param gaps Each as a path from the folder of its side. */
