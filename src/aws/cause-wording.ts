@@ -68,6 +68,7 @@ const WORDING: Wording = {
   'use-undecided': ({ queue, because }) => `whether it may use ${queue}, as ${describeCause(because)}`,
   'use-without-grant': ({ queue }) => `it is handed ${queue}, which its role cannot use; it may have no need to`,
   'no-own-role': () => 'it has no role of its own',
+  'production-unreadable': ({ problem }) => `the templates cannot be read with their production values: ${problem}`,
   'set-up-by': ({ resource, queue }) => `${resource} is handed ${queue}, and what it sets up is not in these templates`,
   'stray-property': ({ property }) =>
     `${property} is not a known property of a queue; if it is misspelt, the deploy fails`,

@@ -51,6 +51,7 @@ type UnreadCause =
   | { kind: 'module'; type: string }
   | { kind: 'remote-nested-stack' }
   | { kind: 'stack-set' }
+  | { kind: 'production-unreadable'; problem: string }
   | { kind: 'loop-without-transform'; name: string }
   | { kind: 'loop-not-expanded'; name: string; because: Cause }
   | { kind: 'unknown-function'; name: string }

@@ -1,8 +1,8 @@
 import { Baseline, heldBy } from './baseline';
 import { RULES } from './catalogue';
+import { RuleResults, withProduction } from './environments';
 import { CheckResult, compareGrades, Finding, UncheckedPart, WaivedFinding } from './finding';
 import { mergeIntoFindings, RuleHit, withoutConsequences } from './one-per-cause';
-import { gradedForProduction } from './outside-production';
 import { isAtLeast, Severity } from './rule';
 import { ruleIdIn } from './waivers';
 import { causeKey } from '../aws/cause';
@@ -30,8 +30,8 @@ export interface CheckOptions {
 /** Runs every rule. */
 export function check(topology: Topology, options: CheckOptions = {}): CheckResult {
   const { baseline, objectives = {}, severities = {}, waiversOf } = options;
-  const { hits, notChecked } = runRules(topology, resolveObjectives(objectives, topology), severities);
-  const merged = mergeIntoFindings(withoutConsequences(hits).map(gradedForProduction));
+  const { hits, notChecked } = judgeEnvironments(topology, objectives, severities);
+  const merged = mergeIntoFindings(hits);
   const all = worstFirst(withSeverities(merged, severities), topology);
   const isInBaseline = heldBy(baseline);
   const findings: Finding[] = [];
@@ -62,11 +62,22 @@ export function atLeast(severity: Severity, findings: readonly Finding[]): Findi
   return findings.filter((finding) => isAtLeast(finding.severity, severity));
 }
 
-function runRules(
-  topology: Topology,
-  objectivesOf: ObjectivesOf,
-  severities: RuleSeverities,
-): { hits: RuleHit[]; notChecked: UncheckedPart[] } {
+/** Also judges production, where a parameter that was not given chooses the environment. */
+function judgeEnvironments(topology: Topology, objectives: Objectives, severities: RuleSeverities): RuleResults {
+  const objectivesOf = resolveObjectives(objectives, topology);
+  const byDefault = runRules(topology, objectivesOf, severities);
+  const production = topology.production();
+  if (!production) return byDefault;
+  const { topology: live, valuesByStack } = production;
+  if (isKnown(live)) {
+    const inProduction = runRules(live, resolveObjectives(objectives, live), severities);
+    return withProduction(byDefault, inProduction, { topology, valuesByStack });
+  }
+  const unjudged = topology.all('queue').map((part) => ({ part, cause: live.cause, reason: live.reason }));
+  return { ...byDefault, notChecked: [...byDefault.notChecked, ...unjudged] };
+}
+
+function runRules(topology: Topology, objectivesOf: ObjectivesOf, severities: RuleSeverities): RuleResults {
   const hits: RuleHit[] = [];
   // Many rules stop at the same unknown value, which is listed once for each part.
   const notChecked = new Map<string, UncheckedPart>();
@@ -80,7 +91,7 @@ function runRules(
       else if (severities[rule.id] !== 'off') noteUnchecked(judged, result);
     }
   }
-  return { hits, notChecked: [...notChecked.values()] };
+  return { hits: withoutConsequences(hits), notChecked: [...notChecked.values()] };
 }
 
 /** Findings of one grade come in the order of the template. */

@@ -50,8 +50,13 @@ export function applySettings<R extends { readonly topology: Topology }>(
       ),
     );
   }
-  const facts = factsFor(settings.outside, resolution, topology, warn);
   const given = { givenParameters: settings.ssmParameters, givenSecrets: settings.secrets };
   const storage = once(() => ({ ...topology.storage(), ...given }));
-  return { ...reading, topology: topology.withChanges(withProcessingTimes(topology, objectives), facts, storage) };
+  // Production is resolved later, just before it is changed, and has no warnings of its own.
+  const withSettings = topology.withChanges((each) => ({
+    parts: withProcessingTimes(each, objectives),
+    facts: factsFor(settings.outside, resolution, each, each === topology ? warn : () => {}),
+    storage,
+  }));
+  return { ...reading, topology: withSettings };
 }

@@ -5,9 +5,11 @@ import { parseText } from './files/read';
 import { ParameterValues, StackInput } from './files/stack-input';
 import { requireAllRead, unreadableFrom } from './files/unreadable';
 import { buildTopology } from './parts/build';
+import { productionValuesOf } from './resolve/production';
 import { Resolution, resolveStacks } from './resolve/resolve';
 import { fieldsOf } from './values';
 import { InputError } from '../aws/errors';
+import { Unknown } from '../aws/unknown';
 import { FileAccount, Unreadable } from '../common/file-account';
 import { Topology } from '../topology';
 
@@ -21,7 +23,7 @@ export type Deployment = Pick<StackInput, 'parameters' | 'region'>;
 /** For a caller that knows more about the stacks than their templates tell. */
 export interface ReadHooks {
   readonly deploymentOf?: (stack: StackInput) => Deployment;
-  /** It may be called more than once. The topology is built from the last resolution. */
+  /** It may be called more than once. A topology is built from the resolution just before it. */
   readonly onResolved?: (resolution: Resolution) => void;
 }
 
@@ -76,7 +78,29 @@ export function topologyOf(stacks: readonly StackInMemory[], options: ReadOption
 
 /** For a caller that changes the stacks that `findStacks` found before they are read. */
 export function topologyOfStacks(inputs: readonly StackInput[], options: ReadOptions): Topology {
-  return buildTopology(resolutionOf(inputs, options));
+  return withProductionOf(resolutionOf(inputs, options), inputs, options);
+}
+
+/** Builds the topology, which can later read the same stacks with the values of production. */
+function withProductionOf(resolution: Resolution, inputs: readonly StackInput[], options: ReadOptions): Topology {
+  return buildTopology(resolution, () => {
+    const values = productionValuesOf(resolution.stacks);
+    if (values.size === 0) return undefined;
+    const byDocument = new Map([...values].map(([{ document }, ofStack]) => [document, ofStack]));
+    const deploymentOf = (input: StackInput): Deployment => {
+      const { parameters, region } = options.deploymentOf?.(input) ?? input;
+      return { parameters: { ...byDocument.get(input.document), ...parameters }, region };
+    };
+    const valuesByStack = new Map(
+      resolution.stacks.flatMap((stack) => (values.has(stack.root) ? [[stack.name, values.get(stack.root)!]] : [])),
+    );
+    try {
+      return { valuesByStack, topology: buildTopology(resolutionOf(inputs, { ...options, deploymentOf })) };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { valuesByStack, topology: new Unknown({ kind: 'production-unreadable', problem: error.message }) };
+    }
+  });
 }
 
 function resolutionOf(inputs: readonly StackInput[], options: ReadOptions): Resolution {
@@ -92,9 +116,10 @@ function resolutionOf(inputs: readonly StackInput[], options: ReadOptions): Reso
 function readingOf({ stacks, ...files }: FoundStacks, options: ReadOptions): Reading {
   if (stacks.length === 0) requireAllRead(files);
   // A parameter that no template declares may belong to one that could not be read.
-  const resolution = resolutionOf(stacks, files.unreadable.length > 0 ? declaredIn(stacks, options) : options);
+  const usable = files.unreadable.length > 0 ? declaredIn(stacks, options) : options;
+  const resolution = resolutionOf(stacks, usable);
   const read = new Set(resolution.stacks.map(({ document }) => document.file));
-  return { topology: buildTopology(resolution), files: { ...files, read: [...read] } };
+  return { topology: withProductionOf(resolution, stacks, usable), files: { ...files, read: [...read] } };
 }
 
 /** Moves the stacks that cannot be resolved, each taken alone, to the unreadable files. */

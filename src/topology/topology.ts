@@ -16,7 +16,7 @@ import { Cause } from '../aws/cause';
 import { Guarded } from '../aws/iam/access';
 import { Policy } from '../aws/iam/policy';
 import { Caller } from '../aws/iam/policy-request';
-import { isKnown, knownOr, showPlaceholders, Unknown } from '../aws/unknown';
+import { isKnown, knownOr, showPlaceholders, Unknown, Value } from '../aws/unknown';
 
 export type AnyPart =
   Queue | Topic | Route | LambdaFunction | Consumer | ResourcePolicy | Role | Key | Alarm | ScalingPolicy;
@@ -35,6 +35,16 @@ export class Gap extends Unknown {
   }
 }
 
+/** The same templates with the parameter values that they show for production. */
+export interface Production {
+  /** Unknown when the templates cannot be resolved with those values. */
+  readonly topology: Value<Topology>;
+  /** By a stack's name, the values that its top-level stack was given. */
+  readonly valuesByStack: ReadonlyMap<string, Readonly<Record<string, string>>>;
+}
+
+type Changes = Pick<Topology, 'parts' | 'facts'> & Partial<Pick<Topology, 'storage'>>;
+
 /** Everything that a set of stacks says about its messages: resolved, linked by ARN and immutable. */
 export class Topology {
   private readonly byKind: Index<AnyPart>;
@@ -51,6 +61,7 @@ export class Topology {
    * @param labels By ARN, for resources that are not parts, such as buckets and rules.
    * @param declared Works out the resources as they are written, which only a comparison needs.
    * @param storage Works out the tables, buckets, parameters and secrets, which only handlers need.
+   * @param production Reads the templates again, if a parameter that was not given chooses the environment.
    */
   constructor(
     readonly parts: readonly AnyPart[],
@@ -61,6 +72,7 @@ export class Topology {
     readonly facts: OutsideFacts = NO_FACTS,
     readonly declared: () => Declared = () => ({ resources: [], exports: [] }),
     readonly storage: () => Storage = () => NO_STORAGE,
+    readonly production: () => Production | undefined = () => undefined,
   ) {
     this.handoversByArn = new Index(handovers, ({ arn }) => [arn]);
     this.byKind = new Index(parts, (part) => [part.kind]);
@@ -76,9 +88,15 @@ export class Topology {
     this.failuresByTarget = new Index([...this.all('queue'), ...this.all('route')], failureTargets);
   }
 
-  /** The same templates, with changed copies of their parts and with other facts. */
-  public withChanges(parts: readonly AnyPart[], facts: OutsideFacts, storage = this.storage): Topology {
-    return new Topology(parts, this.gaps, this.cycles, this.labels, this.handovers, facts, this.declared, storage);
+  /** The same templates, with changed copies of their parts and with other facts, in production too. */
+  public withChanges(change: (topology: Topology) => Changes): Topology {
+    const { parts, facts, storage = this.storage } = change(this);
+    const { gaps, cycles, labels, handovers, declared } = this;
+    return new Topology(parts, gaps, cycles, labels, handovers, facts, declared, storage, () => {
+      const production = this.production();
+      if (!production || !isKnown(production.topology)) return production;
+      return { ...production, topology: production.topology.withChanges(change) };
+    });
   }
 
   /** A topology of these parts alone, under the same facts. */

@@ -26,6 +26,8 @@ test.each([
   ['production has none either', 'error', { 'Fn::If': ['IsLive', NONE, NONE] }, {}],
 ])('a missing dead-letter queue, where %s, has the severity %s', (_, severity, policy, parameters) => {
   const topology = topologyWith(policy, parameters);
-  expect(check(topology).findings.filter(({ rule }) => rule === 'no-dlq')).toMatchObject([{ severity }]);
+  expect(check(topology).findings.filter(({ rule, part }) => rule === 'no-dlq' && part.label === 'Jobs')).toMatchObject(
+    [{ severity }],
+  );
   expect(runDrills(topology, { drills: ['poison'] })).toMatchObject([{ verdict: 'fail', severity }]);
 });

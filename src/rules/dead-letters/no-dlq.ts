@@ -13,23 +13,18 @@ export const noDlq = defineRule({
   summary: 'A work queue has no dead-letter queue',
   explanation:
     'A message that always fails is retried until retention ends and is then deleted. ' +
-    'A queue that itself holds failures is not asked for one. ' +
-    'Where only the default environment leaves it out, and production has one, the finding is a warning.',
+    'A queue that itself holds failures is not asked for one.',
   yieldsTo: ['function-dlq-unused'],
   on: ['queue'],
   *judge(queue, topology, objectivesOf) {
     if (known(queue.redrive) || holdsFailures(queue, topology)) return;
     const duration = isKnown(queue.retention) ? `for ${formatDuration(queue.retention)}` : 'until retention ends';
     const blocking = queue.fifo === true ? ', blocking its group,' : '';
-    const note = queue.redrivesOnlyInProduction
-      ? ' In production it has one: give the parameter that chooses the environment to check that.'
-      : '';
     yield {
       part: queue,
-      severity: queue.redrivesOnlyInProduction ? 'warning' : 'error',
       reason:
         `${queue.label} has no dead-letter queue. ` +
-        `A failing message is retried ${duration}${blocking} and then deleted.${note}`,
+        `A failing message is retried ${duration}${blocking} and then deleted.`,
       fix: addDeadLetterQueue(queue, topology, objectivesOf(queue)),
     };
   },

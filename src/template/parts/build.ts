@@ -52,7 +52,7 @@ const READERS: Readers = {
 };
 
 /** Reads each resolved resource into the parts that it stands for, and adds the workers that the grants imply. */
-export function buildTopology(resolution: Resolution): Topology {
+export function buildTopology(resolution: Resolution, production?: Topology['production']): Topology {
   const { stacks, resources, published } = resolution;
   const partFactory = new PartFactory();
   const catalog = new Catalog(resources, partFactory);
@@ -79,7 +79,7 @@ export function buildTopology(resolution: Resolution): Topology {
   });
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when a handler calls for it
   const storage = once(() => (require('./storage') as typeof import('./storage')).readStorage(catalog));
-  return new Topology(parts, gaps, cycles, labels, handovers, undefined, asWritten, storage);
+  return new Topology(parts, gaps, cycles, labels, handovers, undefined, asWritten, storage, production);
 }
 
 /** The first part stands for the resource itself, so it carries the resource's mistakes. */

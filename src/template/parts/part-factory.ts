@@ -5,7 +5,7 @@ import { Secret } from '../../common/secret';
 import { Part, pathInApp, Waiver } from '../../topology';
 import { Declaration } from '../resolve/declaration';
 import { Stack } from '../resolve/stack';
-import { inProduction } from '../resolve/what-if';
+import { inProduction } from '../resolve/production';
 import { Fields, fieldsOf, Unresolved } from '../values';
 
 type Existence = Pick<Part, 'conditional' | 'condition'>;

@@ -89,6 +89,11 @@ export class Stack implements IntrinsicScope {
     );
   }
 
+  /** The top-level stack that this one is, or is nested in. */
+  public get root(): Stack {
+    return this.parent?.stack.root ?? this;
+  }
+
   public get mappings(): Fields {
     return this.section('Mappings');
   }

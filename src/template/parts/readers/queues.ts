@@ -2,7 +2,7 @@ import { queueUrl } from '../../../aws/arn';
 import { SQS } from '../../../aws/limits';
 import { hasPlaceholder, isKnown, Unknown, Value } from '../../../aws/unknown';
 import { Encryption, Queue, Redrive, RedriveAllow } from '../../../topology';
-import { inProduction } from '../../resolve/what-if';
+import { inProduction } from '../../resolve/production';
 import { fieldsOf } from '../../values';
 import { Catalog, Entry } from '../catalog';
 import { ReadContext, Readers } from '../context';
