@@ -3,7 +3,7 @@ import { Change } from './change';
 import { Pair } from './match';
 import { Pairing } from './pairing';
 import { isKnown } from '../aws/unknown';
-import { CLOUDFORMATION } from '../fixes';
+import { CLOUDFORMATION, dialectOf } from '../fixes';
 import { RuleTarget, Subscription, Topology } from '../topology';
 
 const ACCEPT_BOTH = 'First deploy a consumer that reads both shapes, and keep it until the old messages are gone.';
@@ -24,6 +24,7 @@ function envelopeChange({ before, after }: Pair<Subscription>, topology: Topolog
     return [];
   }
   const subject = CLOUDFORMATION.nameOf('subscription.rawDelivery');
+  const shownName = dialectOf(after).nameOf('subscription.rawDelivery');
   const [from, to] = after.rawDelivery ? ['off', 'on'] : ['on', 'off'];
   const shape = after.rawDelivery
     ? "the published message itself, no longer inside SNS's JSON envelope"
@@ -41,7 +42,7 @@ function envelopeChange({ before, after }: Pair<Subscription>, topology: Topolog
       part: after,
       subject,
       properties: [subject],
-      message: `${subject} of ${after.label}: ${from} → ${to}. ${body} ${consequence}`,
+      message: `${shownName} of ${after.label}: ${from} → ${to}. ${body} ${consequence}`,
       fix: ACCEPT_BOTH,
       before: from,
       after: to,

@@ -4,10 +4,11 @@
  */
 import { Change } from './change';
 import { Pair } from './match';
-import { describeMove, KEEP_ID } from './move';
+import { describeMove } from './move';
 import { Pairing } from './pairing';
 import { withoutStandInAccounts } from '../aws/unknown';
 import { groupBy } from '../common/group-by';
+import { describeKeptId } from '../fixes';
 import { AnyPart, Part, Subscription } from '../topology';
 import { DeclaredResource } from '../topology/declared';
 
@@ -132,7 +133,7 @@ function takeover(pair: Pair<DeclaredResource>, { because, isShared }: Claim): C
   const message =
     `${outcome}${unless}: ${after.part.label} is created before ${before.part.label} is deleted, and ${cause}. ` +
     describeMove(before.part, after.part);
-  return [harm(after.part, message, KEEP_ID)];
+  return [harm(after.part, message, describeKeptId(before.part, after.part))];
 }
 
 function replacementUnderSameName(pair: Pair<DeclaredResource>): Change {

@@ -1,5 +1,6 @@
 import { Change } from './change';
 import { Pairing } from './pairing';
+import { constructOf } from '../fixes';
 import { DeclaredExport } from '../topology/declared';
 
 /** CloudFormation neither changes nor removes an export while another stack imports it. */
@@ -15,7 +16,8 @@ export function lockedExports({ declared }: Pairing): Change[] {
     const message =
       `The deployment of ${old.stack} fails for as long as ${importers} imports its output ${old.output}: ` +
       `that export of ${part.label} ${now ? 'changes' : 'is removed'}.`;
-    const fix = 'Remove the import in an earlier deployment, and keep the export until then (in CDK, exportValue).';
+    const how = constructOf(part) ? ' with `this.exportValue(value)`' : '';
+    const fix = `Remove the import in an earlier deployment, and keep the export until then${how}.`;
     return [{ kind: 'deployment', effect: 'unsafe', impact: 'broken', part, subject: old.output, message, fix }];
   });
 }

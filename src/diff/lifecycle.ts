@@ -1,11 +1,12 @@
 import { Change } from './change';
 import { Pair } from './match';
-import { describeMove, KEEP_ID } from './move';
+import { describeMove } from './move';
 import { Pairing, QueueOrTopic } from './pairing';
 import { isSameValue } from './same-value';
 import { differIn } from '../aws/location';
 import { hasPlaceholder, isKnown, showPlaceholders, Unknown, Value } from '../aws/unknown';
 import { formatDuration } from '../common/duration';
+import { describeKeptId } from '../fixes';
 import { Part, Queue, Topology } from '../topology';
 import { holdsFailures } from '../topology/queue-use';
 
@@ -81,10 +82,10 @@ function move({ before, after }: Pair<QueueOrTopic>): Change {
     const message =
       `${before.label} is replaced, and the deployment fails ` +
       `while the old ${before.kind} holds the name ${showPlaceholders(before.name)}. ${because}`;
-    return { kind: 'replaced', effect: 'unsafe', part: after, message, fix: KEEP_ID };
+    return { kind: 'replaced', effect: 'unsafe', part: after, message, fix: describeKeptId(before, after) };
   }
   const message = `${before.label} is replaced${fate(before, retainedOnDelete(before))} ${because}`;
-  return loss('replaced', after, message, KEEP_ID);
+  return loss('replaced', after, message, describeKeptId(before, after));
 }
 
 function changesAccountOrRegion({ before, after }: Pair<QueueOrTopic>): boolean {

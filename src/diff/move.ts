@@ -1,9 +1,5 @@
 import { Part } from '../topology';
 
-export const KEEP_ID =
-  "Keep the old logical ID (in CDK, the construct's path or overrideLogicalId), " +
-  'or move the resource with a stack refactor.';
-
 /** Why CloudFormation takes the new part for another resource than the old, as a sentence. */
 export function describeMove(before: Part, after: Part): string {
   return before.source.stack === after.source.stack

@@ -5,7 +5,7 @@ import { Pairing } from './pairing';
 import { parseArn } from '../aws/arn';
 import { Policy } from '../aws/iam/policy';
 import { isKnown } from '../aws/unknown';
-import { CLOUDFORMATION, describeRetainedPolicy } from '../fixes';
+import { constructOf, describeRetention } from '../fixes';
 import { Part, ResourcePolicy, Topology } from '../topology';
 import { routeDenial } from '../topology/access/denials';
 
@@ -20,8 +20,6 @@ interface Target {
 }
 
 type Outcome = Pick<Change, 'effect' | 'message' | 'fix'>;
-
-const RETAIN_FIRST = `deploy it with ${describeRetainedPolicy(CLOUDFORMATION)} before it leaves`;
 
 /**
  * What happens to the live policy of each queue and topic that stays. AWS keeps one policy for each: a policy resource
@@ -92,12 +90,13 @@ function cleared(
   others: readonly ResourcePolicy[],
   after: Topology,
 ): Outcome {
+  const retainFirst = `deploy it with ${describeRetention(old)} before it leaves`;
   const clearing = `${event}. That clears whatever policy is live`;
   if (others.length > 0) {
     return {
       effect: 'unsafe',
       message: `${clearing}, also what ${labelsOf(others)} writes in the same deployment.`,
-      fix: `Keep ${old.logicalId} as it is declared, or ${RETAIN_FIRST}.`,
+      fix: `Keep ${old.label} as it is declared, or ${retainFirst}.`,
     };
   }
   const senders = sendersWithoutGrant(target.arn, after);
@@ -109,16 +108,17 @@ function cleared(
     };
   }
   if (onlyRequiresTls(old.policy)) {
+    const kept = constructOf(old) ? '`enforceSSL: true`' : 'the resource';
     return {
       effect: 'worse',
       message: `${clearing}. It only required TLS, but a policy set elsewhere since then goes too.`,
-      fix: `Where the live policy is no longer this one, keep the resource (enforceSSL: true), or ${RETAIN_FIRST}.`,
+      fix: `Where the live policy is no longer this one, keep ${kept}, or ${retainFirst}.`,
     };
   }
   return {
     effect: 'worse',
     message: `${clearing}, with the grants and denials that anything outside these templates relies on.`,
-    fix: `To leave the live policy as it is, ${RETAIN_FIRST}.`,
+    fix: `To leave the live policy as it is, ${retainFirst}.`,
   };
 }
 

@@ -4,7 +4,7 @@ import { lostKey } from './old-key';
 import { Pairing } from './pairing';
 import { isKnown, Value } from '../aws/unknown';
 import { formatDuration } from '../common/duration';
-import { CLOUDFORMATION } from '../fixes';
+import { CLOUDFORMATION, dialectOf } from '../fixes';
 import { longestRunOf, Mapping, Queue } from '../topology';
 import { isOn } from '../topology/queue-use';
 
@@ -48,8 +48,8 @@ function visibilityGap(queue: Pair<Queue>, mapping: Mapping, pairing: Pairing): 
       subject: CLOUDFORMATION.nameOf('queue.visibilityTimeout'),
       message: `${gap} is deployed later. Meanwhile a message can be processed twice at once.`,
       fix: functionGoesFirst
-        ? 'Raise the visibility timeout in an earlier deployment.'
-        : "Lower the function's timeout in an earlier deployment.",
+        ? `Raise the ${dialectOf(queue.after).nameOf('queue.visibilityTimeout')} of ${label} in an earlier deployment.`
+        : `Lower the ${dialectOf(fn).nameOf('function.timeout')} of ${fn.label} in an earlier deployment.`,
     },
   ];
 }

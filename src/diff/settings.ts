@@ -5,7 +5,7 @@ import { isSameValue } from './same-value';
 import { isKnown, Value } from '../aws/unknown';
 import { formatDuration } from '../common/duration';
 import { formatCount } from '../common/text';
-import { CLOUDFORMATION, SettingName } from '../fixes';
+import { CLOUDFORMATION, dialectOf, SettingName } from '../fixes';
 import { AnyPart, LambdaFunction, Mapping, Part, Queue } from '../topology';
 
 type Plain = string | number | boolean | undefined;
@@ -116,7 +116,8 @@ function settingChange<T extends Part>(pair: Pair<T>, comparison: Comparison<T>)
   const hasFallen = isKnown(from) && isKnown(to) && Number(to) < Number(from);
   const harm = hasFallen ? falling : undefined;
   const name = CLOUDFORMATION.nameOf(subject);
-  const statement = `${name} of ${pair.after.label}: ${show(from, inSeconds)} → ${show(to, inSeconds)}.`;
+  const shownName = dialectOf(pair.after).nameOf(subject);
+  const statement = `${shownName} of ${pair.after.label}: ${show(from, inSeconds)} → ${show(to, inSeconds)}.`;
   return [
     {
       kind: 'setting',

@@ -93,6 +93,8 @@ export type AddFix = Readonly<
       kind: 'add-delivery-dead-letter-queue';
       route: PartName;
       of: 'subscription' | 'producer';
+      /** A FIFO topic's subscription takes a dead-letter queue of its own queue's type. */
+      fifo?: boolean;
       retention: number;
       alarm: AdvisedAlarm;
     }
@@ -145,4 +147,8 @@ export function removeSetting(setting: SettingName, because?: RemovalCause): Rem
 
 export function manualStep(step: PlainStep | ManualStep): Fix {
   return typeof step === 'string' ? { kind: 'manual', step } : { kind: 'manual', ...step };
+}
+
+export function isAddition(fix: Fix): fix is AddFix {
+  return fix.kind.startsWith('add-') || fix.kind === 'replace-alarm-condition';
 }

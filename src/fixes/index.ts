@@ -1,9 +1,12 @@
+export * from './authorship';
 export { CDK } from './dialects/cdk';
 export { CLOUDFORMATION } from './dialects/cloudformation';
 export * from './dialects/dialect';
+export { dialectOf } from './dialects/dialect-of';
 export * from './fix';
 export * from './manual-step';
 export * from './part-name';
 export * from './setting';
+export { adviseOn } from './wording/advise';
+export * from './wording/deployment';
 export * from './wording/describe-fix';
-export { describeRetainedPolicy } from './wording/manual-steps';

@@ -2,7 +2,7 @@ import * as cdk from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { CheckInputs, checkScope, checkTemplates, readCheckInputs } from './check-scope';
 import { QueueChecksReport } from './report';
-import { findingAsViolation, notCheckedAsViolation, violationText } from './violations';
+import { findingsAsViolations, notCheckedAsViolation, violationText } from './violations';
 import { ANY_VALUE, OptionRules, optionsProblem, PATH, TRUE_OR_FALSE } from '../common/option-rules';
 import { printable } from '../common/text';
 import { cdkIsOlderThan } from '../constructs/private/cdk-version';
@@ -168,7 +168,7 @@ export class SafeQueueChecks implements cdk.IPolicyValidationPluginBeta1 {
     };
     return {
       success: failing.length === 0,
-      violations: [...shownFindings.map(findingAsViolation), ...shownNotChecked.map(notCheckedAsViolation)],
+      violations: [...findingsAsViolations(shownFindings, findings), ...shownNotChecked.map(notCheckedAsViolation)],
       metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
     };
   }

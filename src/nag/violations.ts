@@ -1,17 +1,32 @@
 import { QueueViolation, QueueViolationResource } from './report';
 import { printable } from '../common/text';
+import { AdoptionCure, adoptionCures } from '../cures/adoption';
 import { Finding, UncheckedPart, PACK_NAME } from '../rules';
 import { Part } from '../topology';
 
 /** Each finding is a violation of its own, since CDK shows one description for all the resources of a violation. */
-export function findingAsViolation({ rule, severity, part, property, message, fix }: Finding): QueueViolation {
+export function findingsAsViolations(shown: readonly Finding[], all: readonly Finding[]): QueueViolation[] {
+  const cures = new Map(adoptionCures(all).flatMap((cure) => cure.findings.map((finding) => [finding, cure] as const)));
+  return shown.map((finding) => findingAsViolation(finding, cures.get(finding)));
+}
+
+function findingAsViolation(
+  { rule, severity, part, property, message, fix }: Finding,
+  cure?: AdoptionCure,
+): QueueViolation {
+  const code = part.source.code?.();
+  const place = code ? ` (${code.file}:${code.line})` : '';
   return {
     ruleName: `${PACK_NAME}-${rule}`,
     severity,
     description: printable(message),
-    fix: printable(fix),
+    fix: printable(fix + place + (cure ? describeCure(cure) : '')),
     violatingResources: [resourceOf(part, property)],
   };
+}
+
+function describeCure({ queue, findings }: AdoptionCure): string {
+  return ` A SafeQueueAdoption in the stack cures this, and ${findings.length - 1} more of ${queue.label}.`;
 }
 
 export function notCheckedAsViolation({ part, reason }: UncheckedPart): QueueViolation {

@@ -1,6 +1,7 @@
 import { createColors } from 'picocolors';
+import { fixWithLine } from './findings/location';
 import { jsonDocument } from './formats/json';
-import { escapeMarkdown, folded, markdownDocument, markdownItem, withinBudget } from './formats/markdown';
+import { folded, markdownDocument, markdownItem, markdownWithCode, withinBudget } from './formats/markdown';
 import { textDocument } from './formats/text';
 import { plural, printable } from '../common/text';
 import { Change, Diff, Effect, EFFECTS, isUnsafe } from '../diff';
@@ -19,9 +20,9 @@ export function diffText(diff: Diff, coloured: boolean): string {
   const sections = byEffect(diff).map(([effect, changes]) => {
     const { title, sign, colour } = SECTIONS[effect];
     const lines = [colours.bold(title)];
-    for (const { message, fix } of changes) {
+    for (const { part, message, fix } of changes) {
       lines.push(`  ${colours[colour](sign)} ${printable(message)}`);
-      if (fix) lines.push(colours.dim(`    Fix: ${printable(fix)}`));
+      if (fix) lines.push(colours.dim(`    Fix: ${printable(fixWithLine(fix, part))}`));
     }
     return lines.join('\n');
   });
@@ -31,8 +32,8 @@ export function diffText(diff: Diff, coloured: boolean): string {
 }
 
 export function diffMarkdown(diff: Diff): string {
-  const item = ({ message, fix }: Change): string =>
-    markdownItem(message) + (fix ? `<br>_Fix:_ ${escapeMarkdown(fix)}` : '');
+  const item = ({ part, message, fix }: Change): string =>
+    markdownItem(message) + (fix ? `<br>_Fix:_ ${markdownWithCode(fixWithLine(fix, part))}` : '');
   const sections = byEffect(diff).map(([effect, changes]) => {
     const { title, emoji, budget } = SECTIONS[effect];
     const list = withinBudget(changes.map(item), budget);
@@ -53,6 +54,7 @@ export function diffJson(diff: Diff): string {
     resource: logicalId,
     stack: source.stack,
     file: source.file,
+    source: source.code?.(),
   });
   return jsonDocument({
     version: 1,

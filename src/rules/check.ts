@@ -31,7 +31,7 @@ export interface CheckOptions {
 export function check(topology: Topology, options: CheckOptions = {}): CheckResult {
   const { baseline, objectives = {}, severities = {}, waiversOf } = options;
   const { hits, notChecked } = judgeEnvironments(topology, objectives, severities);
-  const merged = mergeIntoFindings(hits);
+  const merged = mergeIntoFindings(hits, topology);
   const all = worstFirst(withSeverities(merged, severities), topology);
   const isInBaseline = heldBy(baseline);
   const findings: Finding[] = [];

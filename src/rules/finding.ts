@@ -15,7 +15,7 @@ export interface Finding {
   /** The CloudFormation property that holds the setting, for `part.source.line`. */
   readonly property?: string;
   readonly related: readonly Part[];
-  /** This and `fix` are for output, in CloudFormation's words. */
+  /** This and `fix` are for output, in the words of the part's author: CDK, SAM or CloudFormation. */
   readonly message: string;
   readonly fix: string;
   /** The fix as data, once for each fault that the finding covers. `fix` puts the first into words. */

@@ -2,8 +2,9 @@ import { compareGrades, Finding, findingKeyOf, fingerprintOf, Grade } from './fi
 import { Rule, RuleFault } from './rule';
 import { showPlaceholders } from '../aws/unknown';
 import { groupBy } from '../common/group-by';
-import { CLOUDFORMATION, describeFix, describeReason, SettingName } from '../fixes';
-import { Part } from '../topology';
+import { CLOUDFORMATION, SettingName } from '../fixes';
+import { Part, Topology } from '../topology';
+import { wordFault } from '../topology/advice';
 
 /** One fault that a rule found. */
 export interface RuleHit {
@@ -32,17 +33,18 @@ export function withoutConsequences(hits: readonly RuleHit[]): RuleHit[] {
 }
 
 /** One key that denies ten deliveries is one finding, which names them all and is worded as the worst of them. */
-export function mergeIntoFindings(hits: readonly RuleHit[]): Finding[] {
+export function mergeIntoFindings(hits: readonly RuleHit[], topology: Topology): Finding[] {
   const worstFirst = [...hits].sort((a, b) => compareGrades(gradeOf(a), gradeOf(b)));
   const groups = groupBy(worstFirst, ({ rule, fault: { part, aspect = '' } }) =>
     fingerprintOf(findingKeyOf({ rule: rule.id, part, aspect })),
   );
-  return [...groups].map(([fingerprint, group]) => findingOf(group, fingerprint));
+  return [...groups].map(([fingerprint, group]) => findingOf(group, fingerprint, topology));
 }
 
-function findingOf(group: readonly RuleHit[], fingerprint: string): Finding {
+function findingOf(group: readonly RuleHit[], fingerprint: string, topology: Topology): Finding {
   const [worst] = group;
-  const { part, setting, aspect = '', reason, fix } = worst.fault;
+  const { part, setting, aspect = '' } = worst.fault;
+  const { reason, fix } = wordFault(worst.fault, topology);
   const related = new Set(group.flatMap(({ fault }) => relatedPartsOf(fault)));
   related.delete(part);
   return {
@@ -52,8 +54,8 @@ function findingOf(group: readonly RuleHit[], fingerprint: string): Finding {
     setting,
     property: setting && CLOUDFORMATION.propertyOf(setting),
     related: [...related],
-    message: showPlaceholders(describeReason(reason, CLOUDFORMATION) + describeOthers(worst.fault, related)),
-    fix: showPlaceholders(describeFix(fix, CLOUDFORMATION)),
+    message: showPlaceholders(reason + describeOthers(worst.fault, related)),
+    fix: showPlaceholders(fix),
     repairs: group.map(({ fault }) => fault.fix),
     aspect,
     fingerprint,

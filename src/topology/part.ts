@@ -1,6 +1,14 @@
 import { SettingProblem } from '../aws/setting-problem';
 import { Unknown, Value } from '../aws/unknown';
 import { Secret } from '../common/secret';
+import { Authorship } from '../fixes';
+
+/** A place in the source of a CDK app. The file is relative to the working folder. */
+export interface CodeLocation {
+  readonly file: string;
+  readonly line: number;
+  readonly column?: number;
+}
 
 /** Where a part is declared. A part that a transform makes points at the resource that it was made from. */
 export interface SourceLocation {
@@ -20,6 +28,10 @@ export interface SourceLocation {
    * The line of a property, or of the resource when it is not written out. Costs a parse, so call it only to report.
    */
   line(property?: string): number | undefined;
+  /** How a CDK app or SAM wrote it. It may read the app's construct tree, so call it only for advice. */
+  authorship?(): Authorship | undefined;
+  /** Where the app creates its construct, if CDK recorded that. It looks for files, so call it only to report. */
+  code?(): CodeLocation | undefined;
 }
 
 export interface Waiver {

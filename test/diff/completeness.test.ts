@@ -208,7 +208,7 @@ test.each([
     },
   });
   expect(settings(template('rate(1 day)'), template('rate(2 days)'))).toEqual([
-    'neutral: ScheduleExpression of JobTick: rate(1 day) → rate(2 days).',
+    'neutral: ScheduleExpression of Job/Tick: rate(1 day) → rate(2 days).',
   ]);
 });
 

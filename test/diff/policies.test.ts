@@ -46,7 +46,7 @@ describe('a policy resource that leaves while its queue stays', () => {
   test('one that only required TLS comes with the upgrade step', () => {
     const { changes: found } = diff(topologyFrom({ ...JOBS, Old: TLS_ONLY }), topologyFrom(JOBS), { drills: false });
     expect(found.filter(({ kind }) => kind === 'policy')).toMatchObject([
-      { effect: 'worse', fix: expect.stringMatching(/enforceSSL: true.*DeletionPolicy Retain before it leaves/) },
+      { effect: 'worse', fix: expect.stringMatching(/keep the resource.*DeletionPolicy Retain before it leaves/) },
     ]);
   });
 

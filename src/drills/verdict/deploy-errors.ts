@@ -1,7 +1,7 @@
 import { Observation } from './observation';
 import { Unknown } from '../../aws/unknown';
-import { CLOUDFORMATION, describeFault } from '../../fixes';
 import { Index, Part, Queue, Topology } from '../../topology';
+import { explainFault } from '../../topology/advice';
 import { DeployError, deployErrors } from '../../topology/deploy-errors';
 import { holdsFailures } from '../../topology/queue-use';
 import { unknownExistence } from '../harness/unknowns';
@@ -33,7 +33,7 @@ export class DeployErrorsByQueue {
     if (!error) return undefined;
     const otherParts = partsOf(error).filter((part) => part.id !== queue.id);
     return {
-      text: `AWS would refuse to deploy this stack. ${describeFault(error, CLOUDFORMATION)}`,
+      text: `AWS would refuse to deploy this stack. ${explainFault(error, this.topology)}`,
       harm: 'refused',
       unknowns: otherParts.flatMap(unknownExistence),
     };

@@ -12,6 +12,15 @@ export class Dialect {
     return new Dialect({ ...this.spellings, ...spellings });
   }
 
+  /** A dialect in which every path is rewritten in one way. */
+  public withPaths(rewrite: (path: string) => string): Dialect {
+    const entries = Object.entries(this.spellings).map(([setting, spelling]) => [
+      setting,
+      typeof spelling === 'string' ? rewrite(spelling) : { ...spelling, path: rewrite(spelling.path) },
+    ]);
+    return new Dialect(Object.fromEntries(entries));
+  }
+
   /** In full, such as `RedrivePolicy.maxReceiveCount`. */
   public pathOf(setting: SettingName): string {
     if (typeof setting !== 'string') return setting.written;
@@ -27,6 +36,12 @@ export class Dialect {
   /** The first name of the path, such as `RedrivePolicy`. */
   public propertyOf(setting: SettingName): string {
     return this.pathOf(setting).split('.')[0];
+  }
+
+  /** The word by which a switch is known: the value that turns it on, or else its name. */
+  public switchOf(setting: Setting): string {
+    const spelling = this.spellings[setting];
+    return typeof spelling === 'string' ? this.nameOf(setting) : spelling.whenTrue;
   }
 
   public spellValue(setting: Setting, value: SettingValue): string {

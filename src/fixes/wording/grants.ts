@@ -25,15 +25,14 @@ export function describeGrant(fix: GrantFix): string {
     case 'replace-service-principal':
       return `In the statement for ${fix.source.label}, admit ${fix.service} in place of ${fix.replaced}.`;
     case 'deny-plain-http': {
-      const advice =
-        `In the ${fix.resource.kind} policy, deny ${fix.action} to everyone ` +
-        'when aws:SecureTransport is false (enforceSSL in CDK).';
+      const { resource, action } = fix;
+      const advice = `In the ${resource.kind} policy, deny ${action} to everyone when aws:SecureTransport is false.`;
       return fix.createsPolicy ? `${advice} ${overwriteWarning(fix.resource)}` : advice;
     }
   }
 }
 
-function overwriteWarning({ kind }: PolicyHolder): string {
+export function overwriteWarning({ kind }: PolicyHolder): string {
   const overwritten = kind === 'topic' ? 'the default policy or one' : 'a policy';
   return `A new policy resource overwrites ${overwritten} set elsewhere, so copy the live statements into it.`;
 }

@@ -95,8 +95,7 @@ const PLAIN_STEPS: Readonly<Record<PlainStep, Reason>> = {
     `Set ${dialect.nameOf('subscription.filterScope')} to MessageBody, and nest the policy as the body is nested.`,
   'use-wildcard-operator': 'Use the prefix, suffix or wildcard operator.',
   'drop-asterisk': 'Give the bare prefix or suffix, such as "uploads/" or ".jpg".',
-  'send-bucket-events':
-    'Give the bucket NotificationConfiguration.EventBridgeConfiguration (eventBridgeEnabled in CDK).',
+  'send-bucket-events': 'Give the bucket NotificationConfiguration.EventBridgeConfiguration.',
   'use-default-bus': 'Put the rule on the default bus, or add a rule there that forwards the events.',
   'avoid-two-opt-in-regions': "Subscribe a queue in the topic's Region, or in one that is enabled by default.",
 

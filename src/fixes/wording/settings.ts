@@ -29,7 +29,7 @@ export function describeSet(fix: SetFix, dialect: Dialect): string {
     case 'outlast-source':
       return `Set the ${name}${first.part ? ` of ${first.part.label}` : ''} to ${withDays(first)}.`;
     case 'retain-queue':
-      return `Set ${all} (RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE in CDK).`;
+      return `Set ${all}.`;
     case 'outlive-queue':
       return `Give the key the same ${name} as the queue.`;
     case 'share-reservation': {

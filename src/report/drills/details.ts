@@ -3,6 +3,7 @@ import { DrillReport, nameCure } from './report';
 import { printable } from '../../common/text';
 import { DrillResult, Figure, formatFigure } from '../../drills';
 import { formatStory } from '../../emulator/narration';
+import { fixWithLine } from '../findings/location';
 import { wrapAfter, wrapText } from '../formats/text';
 import { IMPACT_TITLES } from '../impact-titles';
 
@@ -13,7 +14,11 @@ const STORY_WIDTH = 90;
 export function drillDetails(result: DrillResult, report: DrillReport): string {
   const { severity, impact, summary, story, figures, assumptions, seed } = result;
   const lines = wrapText(impact ? `${IMPACT_TITLES[impact]} (${severity}): ${summary}` : summary, WIDTH);
-  lines.push(...report.curesOf(result).flatMap((cure) => wrapText(`Cure ${nameCure(cure)}: ${cure.fix}`, WIDTH)));
+  lines.push(
+    ...report
+      .curesOf(result)
+      .flatMap((cure) => wrapText(`Cure ${nameCure(cure)}: ${fixWithLine(cure.fix, cure.part)}`, WIDTH)),
+  );
   if (story.length > 0) lines.push(`One message, with seed ${seed}:`, ...storyLines(result).map((line) => `  ${line}`));
   lines.push(...figures.map(figureLine));
   lines.push(...assumptions.map((assumption) => `Assumed: ${printable(assumption)}`));

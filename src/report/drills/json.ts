@@ -41,5 +41,17 @@ function drillEntry(result: DrillResult, cures: readonly Finding[]): object {
 
 function cureEntry({ rule, severity, part, message, fix, fingerprint }: Finding): object {
   const { stack, file } = part.source;
-  return { rule, severity, resource: part.logicalId, label: part.label, stack, file, message, fix, fingerprint };
+  const source = part.source.code?.();
+  return {
+    rule,
+    severity,
+    resource: part.logicalId,
+    label: part.label,
+    stack,
+    file,
+    source,
+    message,
+    fix,
+    fingerprint,
+  };
 }

@@ -5,12 +5,14 @@ import { DrillResult, DrillVerdict, formatFigure, notDrilled, Outcome, outcomeOf
 import { Finding } from '../../rules';
 import { Queue } from '../../topology';
 import { factsMarkdown } from '../facts';
+import { fixWithLine } from '../findings/location';
 import {
   escapeMarkdown,
   folded,
   markdownDocument,
   markdownItem,
   markdownTable,
+  markdownWithCode,
   withinBudget,
 } from '../formats/markdown';
 import { IMPACT_TITLES } from '../impact-titles';
@@ -61,7 +63,9 @@ function failure(result: DrillResult, cures: readonly Finding[]): string {
   const measured = figures.map((figure) => `${figure.label}: **${formatFigure(figure)}**`);
   return markdownDocument([
     `**${MARKS[severity!]} ${escapeMarkdown(queue.label)} fails \`${drill}\`.** ${grade} ${escapeMarkdown(summary)}`,
-    cures.map((cure) => markdownItem(`Cure ${nameCure(cure)}: ${cure.fix}`)).join('\n'),
+    cures
+      .map((cure) => `${markdownItem(`Cure ${nameCure(cure)}:`)} ${markdownWithCode(fixWithLine(cure.fix, cure.part))}`)
+      .join('\n'),
     measured.length > 0 && `<sub>${measured.join(' · ')}</sub>`,
     steps.length > 0 &&
       folded(

@@ -8,6 +8,7 @@ import { formatCount, plural, printable } from '../../common/text';
 import { DrillResult, notDrilled, outcomeOf } from '../../drills';
 import { Finding } from '../../rules';
 import { factsBlock } from '../facts';
+import { fixWithLine } from '../findings/location';
 import { Colours, textDocument, wrapAfter, wrapText } from '../formats/text';
 import { IMPACT_TITLES } from '../impact-titles';
 
@@ -111,7 +112,11 @@ class EntryWriter {
     return cures.flatMap((cure) => {
       const wasTold = this.curesTold.has(cure);
       this.curesTold.add(cure);
-      return wrapAfter(`${INDENT}Cure `, nameCure(cure) + (wasTold ? ', as above.' : `: ${cure.fix}`), WIDTH);
+      return wrapAfter(
+        `${INDENT}Cure `,
+        nameCure(cure) + (wasTold ? ', as above.' : `: ${fixWithLine(cure.fix, cure.part)}`),
+        WIDTH,
+      );
     });
   }
 }

@@ -1,5 +1,5 @@
 import { createColors } from 'picocolors';
-import { locate } from './location';
+import { codeLineOf, locate } from './location';
 import { printable } from '../../common/text';
 import { Finding } from '../../rules';
 import { Colours } from '../formats/text';
@@ -25,6 +25,8 @@ export function resourceOf({ part: { source } }: Finding): string {
 }
 
 export function placeOf({ part, property }: Finding): string {
+  const codeLine = codeLineOf(part);
+  if (codeLine) return printable(codeLine);
   const { file, line } = locate(part, property);
   return printable(line ? `${file}:${line}` : file);
 }

@@ -1,15 +1,20 @@
 import { locate } from './location';
 import { CheckReport } from './report';
 import { describeRemedy, remedyFor } from '../../aws/remedies';
+import { adoptionCures } from '../../cures/adoption';
 import { Finding, UncheckedPart } from '../../rules';
 import { factsJson } from '../facts';
 import { jsonDocument } from '../formats/json';
 
 export function findingsJson({ result, files, whyUnjudged }: CheckReport): string {
   const { findings, notChecked, waived, baselined, queues } = result;
+  const curable = new Set(adoptionCures(findings).flatMap((cure) => cure.findings));
   const report = {
     version: 1,
-    findings: findings.map(findingFields),
+    findings: findings.map((finding) => ({
+      ...findingFields(finding),
+      curedByAdoption: curable.has(finding) || undefined,
+    })),
     notChecked: notChecked.map(notCheckedFields),
     waived: waived.map((finding) => ({ ...findingFields(finding), reason: finding.reason })),
     baselined: baselined.map(findingFields),

@@ -45,7 +45,8 @@ function fileCase(name: string, file: string): JunitCase {
 }
 
 function caseOf({ rule, part, property, aspect }: Pick<Finding, 'rule' | 'part' | 'property' | 'aspect'>): JunitCase {
-  const { stack, resource, constructPath, file, line } = locate(part, property);
+  const { stack, resource, constructPath, source, ...inTemplate } = locate(part, property);
+  const { file, line } = source ?? inTemplate;
   return {
     name: aspect ? `${rule} (${aspect})` : rule,
     classname: constructPath ?? `${stack}/${resource}`,

@@ -7,6 +7,10 @@ const INTRODUCTION =
   'A `warning` is a missing margin or hardening, and `info` is worth knowing. ' +
   'Each rule shows the highest severity that it gives. [Checks](checks.md) covers running them and waiving findings.';
 
+const DIALECTS =
+  "This page uses CloudFormation's names. A finding uses those of the tool that wrote the resource: " +
+  "[CDK's props, or SAM's properties](checks.md#fixes-in-your-own-words).";
+
 const RANKING =
   'Findings of one severity are ranked by impact: `broken` fails today, `lost` loses, parks or repeats messages ' +
   'on a bad day, `unseen` tells nobody in time, and `margin` holds with too little room.';
@@ -29,6 +33,7 @@ export function ruleReference(): string {
     '<!-- Generated from src/rules by `npx tsx scripts/rule-reference.ts`. -->',
     INTRODUCTION,
     RANKING,
+    DIALECTS,
     ...sections,
   ]);
 }

@@ -73,7 +73,9 @@ function resultOf(
 }
 
 function locationOf(part: Part, property?: string): Location {
-  const { resource, stack, constructPath, file, line = 1 } = locate(part, property);
+  const { resource, stack, constructPath, source, ...inTemplate } = locate(part, property);
+  // Code scanning shows a result only in a file of the repository, which build output is not.
+  const { file, line = 1 } = source ?? inTemplate;
   return {
     physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line } },
     logicalLocations: [

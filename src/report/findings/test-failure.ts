@@ -1,3 +1,4 @@
+import { adoptionNote } from './cdk-notes';
 import { findingText } from './finding-text';
 import { notCheckedBlocks } from './not-checked-text';
 import { CheckStrictness, failingFindings, isEmpty } from './report';
@@ -20,6 +21,8 @@ export function reasonsToFail(result: CheckResult, strictness: CheckStrictness):
   const findings = failingFindings({ result, failOn });
   const paragraphs = findings.map((finding) => findingText(finding));
   if (findings.length > 0) paragraphs.unshift(`${EXPECTED} got ${plural(findings.length, 'finding')}:`);
+  const adoption = adoptionNote(findings);
+  if (adoption) paragraphs.push(adoption);
   if (failOnNotChecked && notChecked.length > 0) {
     paragraphs.push(
       `${EXPECTED} ${plural(notChecked.length, 'thing')} could not be checked:`,

@@ -11,6 +11,12 @@ export function escapeMarkdown(text: string): string {
   return printable(text).replace(MARKUP, '\\$&').replace(AUTOLINK, `$&${WORD_JOINER}`);
 }
 
+/** As `escapeMarkdown`, but what stands between two backticks is shown as code, in which nothing is markup. */
+export function markdownWithCode(text: string): string {
+  const pieces = printable(text).split(/((?<!`)`[^`]+`(?!`))/);
+  return pieces.map((piece, index) => (index % 2 === 1 ? piece : escapeMarkdown(piece))).join('');
+}
+
 /** A list item whose text cannot open a heading, a quote or another list. */
 export function markdownItem(text: string): string {
   return `- ${escapeMarkdown(text.trim()).replace(/^(\d*)([-+#=.)])/, '$1\\$2')}`;

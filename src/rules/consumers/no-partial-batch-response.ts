@@ -21,7 +21,7 @@ export const noPartialBatchResponse = defineRule({
       related: [topology.find('queue', mapping.queueArn)],
       reason: (dialect) =>
         `The mapping on ${topology.labelOf(mapping.queueArn)} ` +
-        `lacks ${dialect.spellValue('mapping.reportsBatchItemFailures', true)}, ` +
+        `lacks ${dialect.switchOf('mapping.reportsBatchItemFailures')}, ` +
         `so one failing message makes its whole batch of up to ${mapping.batchSize} run again.`,
       fix: manualStep('report-batch-failures'),
     };

@@ -1,6 +1,6 @@
 import { NEW_DEAD_LETTER_QUEUE } from './advice';
 import { nameInArn, parseArn } from '../../aws/arn';
-import { showPlaceholders } from '../../aws/unknown';
+import { knownOr, showPlaceholders } from '../../aws/unknown';
 import { isEventBridgeTarget } from '../../topology';
 import { alarmActionArns } from '../../topology/alerting/audience';
 import { known } from '../../topology/fault';
@@ -35,6 +35,7 @@ export const noDeliveryDlq = defineRule({
         kind: 'add-delivery-dead-letter-queue',
         route,
         of: isSubscription ? 'subscription' : 'producer',
+        fifo: isSubscription && queue !== undefined && knownOr(queue.fifo, false),
         ...NEW_DEAD_LETTER_QUEUE,
       },
     };

@@ -1,5 +1,7 @@
 import { realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { appAssemblyOf, ConstructTree } from './construct-tree';
+import { userFrameIn } from './creation-stack';
 import { errorInFile } from './document';
 import { parseJsonDocument } from './json';
 import { accessing, isFile, readDocument, readTextOfAnySize } from './read';
@@ -24,7 +26,7 @@ export function isAssembly(folder: string): boolean {
  *
  * @param seen The manifests that have been read so far, to notice a stage that leads back to one of them.
  */
-export function listStacks(folder: string, seen = new Set<string>()): ListedStack[] {
+export function listStacks(folder: string, seen = new Set<string>(), tree = treeOf(folder)): ListedStack[] {
   const manifest = join(folder, 'manifest.json');
   const real = accessing(manifest, () => realpathSync(manifest));
   if (seen.has(real)) {
@@ -34,10 +36,12 @@ export function listStacks(folder: string, seen = new Set<string>()): ListedStac
   return Object.entries(fieldsOf(readJson(manifest).artifacts)).flatMap(([id, value]) => {
     const artifact = fieldsOf(value);
     const properties = fieldsOf(artifact.properties);
-    if (artifact.type === 'cdk:cloud-assembly') return listStacks(join(folder, textOf(properties.directoryName)), seen);
+    if (artifact.type === 'cdk:cloud-assembly') {
+      return listStacks(join(folder, textOf(properties.directoryName)), seen, tree);
+    }
     if (artifact.type !== 'aws:cloudformation:stack') return [];
     const file = join(folder, textOf(properties.templateFile));
-    return [{ file, read: () => readStack(folder, file, id, artifact) }];
+    return [{ file, read: () => readStack(folder, file, id, artifact, tree) }];
   });
 }
 
@@ -46,7 +50,11 @@ export function readJson(file: string): Fields {
   return fieldsOf(parseJsonDocument(file, readTextOfAnySize(file)).body);
 }
 
-function readStack(folder: string, file: string, id: string, artifact: Fields): StackInput {
+function treeOf(folder: string): ConstructTree {
+  return new ConstructTree(appAssemblyOf(resolve(folder)));
+}
+
+function readStack(folder: string, file: string, id: string, artifact: Fields, tree: ConstructTree): StackInput {
   const [, account, region] = /^aws:\/\/(.+)\/(.+)$/.exec(textOf(artifact.environment)) ?? [];
   const name = textOf(fieldsOf(artifact.properties).stackName ?? id);
   const metadata = metadataOf(artifact, folder);
@@ -57,7 +65,7 @@ function readStack(folder: string, file: string, id: string, artifact: Fields): 
     account: account === 'unknown-account' ? undefined : account,
     region: region === 'unknown-region' ? undefined : region,
     stage: resolve(folder),
-    constructs: constructsOf(textOf(artifact.displayName ?? id), metadata),
+    constructs: constructsOf(textOf(artifact.displayName ?? id), metadata, tree),
   };
 }
 
@@ -68,18 +76,24 @@ function metadataOf({ metadata, additionalMetadataFile }: Fields, folder: string
   return [...inManifest, ...Object.entries(readJson(join(folder, additionalMetadataFile)))];
 }
 
-function constructsOf(root: string, metadata: readonly [string, unknown][]): Constructs {
+function constructsOf(root: string, metadata: readonly [string, unknown][], tree: ConstructTree): Constructs {
   const paths = new Map<string, string[]>();
   const acknowledged = new Map<string, Waiver[]>();
+  const traces = new Map<string, unknown>();
   for (const [absolutePath, entries] of metadata) {
     const path = absolutePath.slice(1);
-    for (const { type, data } of listOf(entries).filter(isFields)) {
+    for (const { type, data, trace } of listOf(entries).filter(isFields)) {
+      // Recent CDKs always record the first. Older ones record the second, and only under CDK_DEBUG.
+      if (type === 'aws:cdk:creationStack') traces.set(path, data);
+      if (type === 'aws:cdk:logicalId' && trace !== undefined) traces.set(path, trace);
       if (type === 'aws:cdk:logicalId') addTo(paths, textOf(data), path);
       if (type !== 'aws:cdk:acknowledged-rules') continue;
       for (const waiver of acknowledgements(fieldsOf(data))) addTo(acknowledged, path, waiver);
     }
   }
-  return { root, paths, acknowledged };
+  const project = dirname(tree.folder);
+  const codeOf: Constructs['codeOf'] = (path) => userFrameIn(listOf(traces.get(path)).map(textOf), project);
+  return { root, paths, acknowledged, tree, codeOf };
 }
 
 /** CDK puts `annotation::` before a rule's id if it has no prefix of its own. */

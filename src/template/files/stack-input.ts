@@ -1,6 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
+import { ConstructTree } from './construct-tree';
 import { Document, TEMPLATE_EXTENSION } from './document';
-import { Waiver } from '../../topology';
+import { CodeLocation, Waiver } from '../../topology';
 
 /** What a cloud assembly records about a stack's constructs, those of its nested stacks included. */
 export interface Constructs {
@@ -10,6 +11,9 @@ export interface Constructs {
   readonly paths: ReadonlyMap<string, readonly string[]>;
   /** The rules that are acknowledged on each construct, by its path. */
   readonly acknowledged: ReadonlyMap<string, readonly Waiver[]>;
+  readonly tree: ConstructTree;
+  /** Where the app creates the construct at this path. */
+  codeOf(path: string): CodeLocation | undefined;
 }
 
 /**

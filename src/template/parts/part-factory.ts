@@ -1,6 +1,9 @@
+import { cdkAuthorshipOf } from './authorship/cdk';
+import { generatedLabelOf, samAuthorshipOf } from './authorship/sam';
 import { SafeQueueMetadata } from './metadata';
 import { nagSuppressionsIn } from './nag-suppressions';
 import { Unknown } from '../../aws/unknown';
+import { once } from '../../common/once';
 import { Secret } from '../../common/secret';
 import { Part, pathInApp, Waiver } from '../../topology';
 import { Declaration } from '../resolve/declaration';
@@ -37,6 +40,7 @@ export class PartFactory {
     const logicalId = shown.logicalId(declaration.logicalId);
     const constructPath = writtenPath && shown.path(writtenPath);
     const existence = ownCondition(stack, body) ?? inherited;
+    const paths = writtenPath === undefined ? undefined : { written: writtenPath, shown: constructPath! };
 
     let source: Part['source'] = {
       file: stack.document.file,
@@ -45,6 +49,8 @@ export class PartFactory {
       logicalId: shown.logicalId(origin.logicalId),
       constructPath,
       line: (property) => lineOf(stack, declaration, property),
+      authorship: once(() => samAuthorshipOf(stack, declaration) ?? cdkAuthorshipOf(stack, declaration, paths)),
+      code: () => paths && stack.input.constructs?.codeOf(paths.written),
     };
     if (logicalId !== declaration.logicalId) source = { ...source, secretLogicalId: new Secret(declaration.logicalId) };
     if (constructPath !== writtenPath) source = { ...source, secretConstructPath: new Secret(writtenPath!) };
@@ -53,7 +59,10 @@ export class PartFactory {
     const part: Part = {
       id: `${stack.name}/${logicalId}`,
       logicalId,
-      label: constructPath === undefined ? logicalId : labelOf(constructPath, stack),
+      label:
+        constructPath === undefined
+          ? (generatedLabelOf(stack, declaration) ?? logicalId)
+          : labelOf(constructPath, stack),
       source,
       waivers: [...ownWaivers, ...acknowledgedOn(stack, writtenPath), ...inherited.waivers],
     };

@@ -5,8 +5,9 @@ import { Driver } from '../../driver';
 import { Emulator, EmulatorEvent } from '../../emulator';
 import { formatStory, storyOf } from '../../emulator/narration';
 import { notCheckedIn } from '../../emulator/narration/not-checked';
-import { CLOUDFORMATION, describeFault, describeReason } from '../../fixes';
+import { describeReason, dialectOf } from '../../fixes';
 import { Topology } from '../../topology';
+import { explainFault } from '../../topology/advice';
 import { deployErrors } from '../../topology/deploy-errors';
 import { unjudgedIn } from '../../topology/handovers';
 import { EmulateOptions, NotChecked } from '../api/emulation';
@@ -59,10 +60,10 @@ export class Session {
   private checkDeployment(): void {
     const errors = deployErrors(this.topology);
     for (const { part, reason } of errors) {
-      this.emulator.addCaveat(part.id, { kind: 'deploy-refused', finding: describeReason(reason, CLOUDFORMATION) });
+      this.emulator.addCaveat(part.id, { kind: 'deploy-refused', finding: describeReason(reason, dialectOf(part)) });
     }
     if (errors.length === 0 || this.options.allowNotChecked) return;
-    const lines = errors.map((error) => `- ${error.part.label}: ${describeFault(error, CLOUDFORMATION)}`);
+    const lines = errors.map((error) => `- ${error.part.label}: ${explainFault(error, this.topology)}`);
     const fix = 'To run it all the same, pass { allowNotChecked: true }.';
     throw new InputError(['AWS would refuse to deploy this:', ...lines, fix].join('\n'));
   }

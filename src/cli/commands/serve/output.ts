@@ -5,8 +5,8 @@ import { Emulator } from '../../../emulator/emulator';
 import { EmulatorEvent } from '../../../emulator/events';
 import { notCheckedIn } from '../../../emulator/narration/not-checked';
 import { wordingOf } from '../../../emulator/narration/wording';
-import { CLOUDFORMATION, describeFault } from '../../../fixes';
 import type { Runner } from '../../../runtimes';
+import { explainFault } from '../../../topology/advice';
 import { CONTROL_PATH } from '../../../wire/server';
 import { Io } from '../../io';
 
@@ -44,7 +44,7 @@ function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOut
   return {
     ready(emulator, { endpoint, deployErrors }, runner) {
       for (const error of deployErrors) {
-        const problem = `AWS would refuse to deploy ${error.part.label}: ${describeFault(error, CLOUDFORMATION)}`;
+        const problem = `AWS would refuse to deploy ${error.part.label}: ${explainFault(error, emulator.topology)}`;
         stderr.write(`warning: ${printable(problem)}\n`);
       }
       for (const note of runner?.notes ?? []) stderr.write(`note: ${printable(note)}\n`);

@@ -6,7 +6,7 @@ import { Emulator } from '../../../emulator/emulator';
 import { EmulatorEvent } from '../../../emulator/events';
 import { notCheckedIn } from '../../../emulator/narration/not-checked';
 import { describeEvent } from '../../../emulator/narration/wording';
-import { CLOUDFORMATION, describeFault } from '../../../fixes';
+import { explainFault } from '../../../topology/advice';
 import { DeployError } from '../../../topology/deploy-errors';
 
 export interface Serving {
@@ -39,7 +39,7 @@ export function banner(emulator: Emulator, serving: Serving): string {
   const { topology } = emulator;
   const queues = [...emulator.queues.values()].map(({ label, arn }): Row => [label, urlOf(arn, topology, endpoint)]);
   const topics = [...emulator.topics.values()].map(({ label, arn }): Row => [label, arn]);
-  const errors = deployErrors.map((error): Row => [error.part.label, describeFault(error, CLOUDFORMATION)]);
+  const errors = deployErrors.map((error): Row => [error.part.label, explainFault(error, topology)]);
   const assumed = notCheckedIn(emulator).map(({ resource, reason }): Row => [resource, reason]);
   const lines = [
     source === undefined ? `Serving on ${endpoint}, with no resources yet.` : `Serving ${source} on ${endpoint}.`,
