@@ -17,6 +17,7 @@ const ALSO_FAILS: Readonly<Record<string, readonly DrillName[]>> = {
   'max-receive-count-low': ['burst'],
   'visibility-below-processing-time': ['burst'],
   'concurrency-above-reserved': ['outage'],
+  'batch-outlasts-timeout': ['burst', 'outage'],
   'pipe-throttled': ['outage'],
   'consumer-denied': ['poison'],
   'multiple-policies': ['delivery'],

@@ -63,6 +63,8 @@ export interface DrillResult {
   readonly harms: readonly Harm[];
   /** It was skipped, or it failed with a warning and could be worse, since the templates do not tell enough. */
   readonly isUnsettled: boolean;
+  /** Set if it was skipped although all went well, since the templates do not show who reads the alarm's topic. */
+  readonly lacksOnlySubscribers?: true;
   /** One or two words for a table cell, such as `lost` or `unseen`. */
   readonly headline: string;
   /** What happened to the messages, when, and who was told, in whole sentences. */

@@ -81,6 +81,7 @@ type ConsumerStep =
   | 'free-concurrency'
   | 'replace-pipe-or-free-concurrency'
   | 'run-more-consumers'
+  | 'fit-batch-in-timeout'
   | 'use-more-groups'
   | 'give-each-consumer-a-queue'
   | 'filter-elsewhere'

@@ -69,6 +69,7 @@ import { queueNotRetained } from './protection/queue-not-retained';
 import { serviceWithoutSource } from './protection/service-without-source';
 import { tlsNotRequired } from './protection/tls-not-required';
 import { Rule } from './rule';
+import { batchOutlastsTimeout } from './timing/batch-outlasts-timeout';
 import { delayReachesRetention } from './timing/delay-reaches-retention';
 import { retentionShort } from './timing/retention-short';
 import { retriesOutlastRetention } from './timing/retries-outlast-retention';
@@ -94,6 +95,7 @@ const ON_TEMPLATES = {
   Timing: [
     visibilityBelowProcessingTime,
     visibilityLacksMargin,
+    batchOutlastsTimeout,
     delayReachesRetention,
     retriesOutlastRetention,
     retentionShort,

@@ -21,7 +21,7 @@ export interface RuleFault extends Fault {
 export interface RulePage {
   /** Waivers and baselines name it, so it never changes. */
   readonly id: string;
-  /** The most that its findings get. */
+  /** The most that its findings get, unless they miss an objective that the user has set. */
   readonly severity: Severity;
   /** What its faults usually do to the messages. */
   readonly impact: Impact;

@@ -6,6 +6,7 @@ import {
   arn,
   DEPTH,
   DRAINED,
+  FIFO,
   FROM_FUNCTION,
   FROM_TOPIC,
   PIPED,
@@ -101,4 +102,27 @@ test.each([
   const results = reportOn(template).results.filter((result) => result.queue.logicalId === 'DeadLetters');
 
   expect(results).toMatchObject([{ drill: 'delivery', verdict }]);
+});
+
+test.each<[string, object, object]>([
+  ['pages-late', { pageWithin: 1200 }, { 'JobsAge.Threshold': 1800 }],
+  ['retries-too-brief', { rideOut: 1800 }, {}],
+  ['batch-outlasts-timeout', { processingTime: 5 }, {}],
+  ['retention-short', {}, { ...FIFO, 'Parked.MessageRetentionPeriod': 3600 }],
+  ['dlq-retention-short', {}, { 'Jobs.MessageRetentionPeriod': 7200, 'Parked.MessageRetentionPeriod': 7200 }],
+])('%s is an error in check and in drill, under %j', (rule, objectives, changes) => {
+  const report = reportOn(stackWith(REPEAT_ALARM, changes), objectives);
+  const errors = report.results.filter(({ severity }) => severity === 'error');
+
+  expect(errors.length).toBeGreaterThan(0);
+  for (const error of errors) {
+    expect(report.curesOf(error)).toContainEqual(expect.objectContaining({ rule, severity: 'error' }));
+  }
+});
+
+test('wiring that the templates leave open is not said to work', () => {
+  const setsPolicy = { Onboarding: role(allow('sqs:SetQueueAttributes', arn('Jobs'))), JobsPolicy: undefined };
+  const { summary } = drillWith('delivery', [FROM_TOPIC, { 'Feed.RedrivePolicy': undefined, ...setsPolicy }]);
+
+  expect(summary).toMatch(/^When the drill made the queue refuse/);
 });

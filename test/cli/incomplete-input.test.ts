@@ -1,7 +1,7 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli } from '../support/cli';
-import { stackWith } from '../support/sound-stack';
+import { alarm, queue, stackWith } from '../support/sound-stack';
 import { folderOf } from '../template/support';
 
 const SOUND = JSON.stringify(stackWith());
@@ -67,6 +67,15 @@ test.each(['cost', 'diff'])('%s on input without a queue is no pass, unless that
     stderr: expect.stringContaining('no queue or topic was found'),
   });
   expect((await cli(command, folder, ...rest, '--allow-empty')).exitCode).toBe(0);
+});
+
+test('a drill that lacks only the subscribers of a topic has judged something', async () => {
+  const AlarmActions = ['arn:aws:sns:us-east-1:111122223333:on-call'];
+  const Arrivals = alarm('DeadLetters', 'NumberOfMessagesSent', 0, { AlarmActions });
+  const folder = folderOf({ 'app.json': JSON.stringify({ Resources: { DeadLetters: queue(), Arrivals } }) });
+
+  expect((await cli('drill', folder)).exitCode).toBe(0);
+  expect((await cli('drill', folder, '--fail-on-not-checked')).exitCode).toBe(1);
 });
 
 describe('build output', () => {

@@ -1,13 +1,12 @@
 import { runDrills } from '../../src/drills';
-import { RULES } from '../../src/rules';
-import { FAULTS, SOUND } from '../support/faults';
+import { FAULTS, SOUND, TEMPLATE_RULES } from '../support/faults';
 import { REPEAT_ALARM } from '../support/sound-stack';
 import { topologyFrom } from '../support/topology';
 
 const failuresOf = (template, drills?) =>
   runDrills(topologyFrom(template), { drills }).filter(({ verdict }) => verdict === 'fail');
 
-test.each(RULES.filter(({ drill }) => drill).map(({ id, drill }) => [id, drill]))(
+test.each(TEMPLATE_RULES.filter(({ drill }) => drill).map(({ id, drill }) => [id, drill]))(
   'the fault of %s fails the %s drill',
   (id, drill) => {
     const { template } = FAULTS.find(({ rule }) => rule === id)!;

@@ -1,5 +1,5 @@
-import { atLeast, check, formatBaseline, RULES, SEVERITIES } from '../../src/rules';
-import { FAULTS } from '../support/faults';
+import { atLeast, check, formatBaseline, SEVERITIES } from '../../src/rules';
+import { FAULTS, TEMPLATE_RULES } from '../support/faults';
 import {
   AGE,
   alarm,
@@ -295,7 +295,7 @@ test('a function from elsewhere leaves the visibility unchecked, unless the queu
 });
 
 test('no finding is worse than its rule says, and the drill that a rule names exists', () => {
-  for (const { id, severity, drill } of RULES) {
+  for (const { id, severity, drill } of TEMPLATE_RULES) {
     const [{ template }] = FAULTS.filter(({ rule }) => rule === id);
     const [finding] = check(topologyFrom(template)).findings;
     expect(SEVERITIES.slice(SEVERITIES.indexOf(severity))).toContain(finding.severity);

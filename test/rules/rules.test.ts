@@ -1,6 +1,6 @@
 import { check, RULES } from '../../src/rules';
 import { deployErrors } from '../../src/topology/deploy-errors';
-import { FAULTS, SOUND } from '../support/faults';
+import { FAULTS, SOUND, TEMPLATE_RULES } from '../support/faults';
 import { topologyFrom } from '../support/topology';
 
 /** A fault in the timing or the alarms often misses an objective too. `test/cures` judges those findings. */
@@ -24,7 +24,7 @@ test.each(SOUND)('$name draws no finding, and all of it is checked', ({ template
 });
 
 test('every rule has a faulty stack', () => {
-  expect([...new Set(FAULTS.map(({ rule }) => rule))].sort()).toEqual(RULES.map(({ id }) => id).sort());
+  expect([...new Set(FAULTS.map(({ rule }) => rule))].sort()).toEqual(TEMPLATE_RULES.map(({ id }) => id).sort());
 });
 
 test('a rule yields only to rules that exist', () => {

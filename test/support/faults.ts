@@ -38,6 +38,7 @@ import {
   topicPolicy,
   workflow,
 } from './sound-stack';
+import { RULES } from '../../src/rules';
 
 const named = (name) => ({ 'Fn::Sub': `arn:\${AWS::Partition}:sqs:\${AWS::Region}:\${AWS::AccountId}:${name}` });
 const open = (Condition?) => ({
@@ -480,6 +481,9 @@ export const FAULTS = [
   ),
   ...FAULTS_AROUND,
 ];
+
+/** The rules that a template alone can set off. `test/agreement` gives the other one its processing time. */
+export const TEMPLATE_RULES = RULES.filter(({ id }) => id !== 'batch-outlasts-timeout');
 
 /** Stacks that must draw no finding. */
 export const SOUND = [

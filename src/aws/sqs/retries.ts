@@ -45,3 +45,6 @@ export function defaultReceives({ visibility, retention = SQS.retention.default,
 
 /** A consumer that stops in the evening must not cost a message before the next working day. In seconds. */
 export const SHORTEST_SAFE_RETENTION = DAY;
+
+/** A dead letter that stays no longer than this can be gone by the morning, on any day of the week. In seconds. */
+export const OVERNIGHT = DAY / 2;

@@ -92,7 +92,8 @@ function run(paths: string[], options: Options, io: Io): void {
   reportUnread(files, io);
 
   const mayBeEmpty = options.allowEmpty && results.length === 0 && !leavesGaps;
-  if (!mayBeEmpty && results.every(({ verdict }) => verdict === 'skipped')) {
+  const judgedAny = results.some(({ verdict, lacksOnlySubscribers }) => verdict !== 'skipped' || lacksOnlySubscribers);
+  if (!mayBeEmpty && !judgedAny) {
     const cause = results.length === 0 ? 'there is nothing to drill' : 'every drill was skipped';
     throw new InputError(`${cause}, so nothing was judged. That is not a pass.`);
   }

@@ -40,8 +40,9 @@ export function* delivery(drilled: DrilledQueue): Steps<DrillEvidence> {
 
   const refusals: Observation[] = [];
   for (const route of intoQueue) {
-    const isWorking = !arrivals.get(route)!.harm;
-    if (isWorking && MAY_HAVE_DLQ.includes(route.via)) refusals.push(yield* observeQueueRefusing(drilled, route));
+    const arrival = arrivals.get(route)!;
+    if (arrival.harm || !MAY_HAVE_DLQ.includes(route.via)) continue;
+    refusals.push(yield* observeQueueRefusing(drilled, route, arrival));
   }
 
   const delivered = [...arrivals.values()].filter(({ harm }) => !harm).length;

@@ -42,6 +42,7 @@ export function judge(
     harm: deciding?.harm,
     harms: [...new Set(observations.flatMap(({ harm }) => harm ?? []))],
     isUnsettled: decision.unknowns.length > 0 && (verdict === 'skipped' || deciding!.severity === 'warning'),
+    ...(lacksOnlySubscribers(decision) && { lacksOnlySubscribers: true }),
     headline: headlineOf(decision),
     summary: summaryOf(decision, observations),
     figures: figuresOf(measurements),
@@ -76,6 +77,12 @@ function decide(
   }
   const deciding = gravestOf(suspectedHarms, drill) ?? observations.find(({ run }) => run);
   return { verdict: unknowns.length > 0 ? 'skipped' : 'pass', deciding, told: observations, unknowns };
+}
+
+function lacksOnlySubscribers({ verdict, deciding, unknowns }: Decision): boolean {
+  const isOnSubscribers = ({ cause }: Unknown): boolean =>
+    cause.kind === 'topic-outside' || cause.kind === 'subscribers-elsewhere';
+  return verdict === 'skipped' && !deciding?.harm && unknowns.every(isOnSubscribers);
 }
 
 function unknownsIn(observations: readonly Observation[]): Unknown[] {

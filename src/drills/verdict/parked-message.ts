@@ -1,9 +1,9 @@
 /** A parked message is safe only if it stays readable for long enough, and someone learns that it is there. */
 import { DrillGrade, THIN_MARGIN } from './grade';
 import { explainSilence, unknownsOfSilence } from './silence';
-import { SHORTEST_SAFE_STAY } from '../../aws/sqs/retries';
+import { OVERNIGHT, SHORTEST_SAFE_STAY } from '../../aws/sqs/retries';
 import { Unknown } from '../../aws/unknown';
-import { DAY, formatDuration } from '../../common/duration';
+import { formatDuration } from '../../common/duration';
 import { Queue } from '../../topology';
 import { TrackedMessage } from '../harness/message-tracker';
 import { describePage, Pager } from '../harness/pager';
@@ -66,7 +66,7 @@ export function expiresTooSoon(readableFor: number | undefined): boolean {
 
 /** A stay of half a day is enough on a weekday, and only too short for a weekend. */
 export function gradeOfShortStay(readableFor: number): Partial<DrillGrade> {
-  return readableFor < DAY / 2 ? { impact: 'lost' } : THIN_MARGIN;
+  return readableFor <= OVERNIGHT ? { impact: 'lost' } : THIN_MARGIN;
 }
 
 /** The end of a sentence about a dead-letter queue. It is empty if the time is not known. */

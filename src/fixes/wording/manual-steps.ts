@@ -66,6 +66,9 @@ const PLAIN_STEPS: Readonly<Record<PlainStep, Reason>> = {
   'replace-pipe-or-free-concurrency': (dialect) =>
     `Remove ${dialect.nameOf('function.reservedConcurrency')}, or replace the pipe by an event source mapping ` +
     `with ${dialect.nameOf('mapping.maximumConcurrency')}.`,
+  'fit-batch-in-timeout': (dialect) =>
+    `Lower ${dialect.nameOf('poller.batchSize')}, ` +
+    `or raise ${dialect.nameOf('function.timeout')} and the visibility timeout with it.`,
   'run-more-consumers': 'Let more consumers run at once.',
   'use-more-groups': 'Send with a MessageGroupId for each thing that needs its own order, or use a standard queue.',
   'give-each-consumer-a-queue':

@@ -13,6 +13,7 @@ import { oncePerTopology } from '../../topology/derived';
 import { ResolvedObjectives } from '../../topology/objectives';
 import { holdsFailures, pollersOf } from '../../topology/queue-use';
 import { receivesToRideOut } from '../dead-letters/advice';
+import { severityAgainst } from '../missed-objective';
 import { defineRule, RuleFault } from '../rule';
 import { advisedVisibility } from '../timing/consumer-times';
 
@@ -29,7 +30,8 @@ export const pagesLate = defineRule({
     'Someone should be paged within an hour, unless an objective says otherwise, ' +
     'when the consumer stops, when it fails on everything, and when a message is parked. ' +
     "A standard queue's age metric passes over a message from its third receive, so it can miss a failing consumer. " +
-    'The rule takes one message to arrive each minute.',
+    'The rule takes one message to arrive each minute. Missing an objective that you have set is an error, ' +
+    'or a warning for a failing consumer, whose page the rule only estimates.',
   yieldsTo: ['delay-reaches-retention', 'redrive-cycle', 'alarm-fires-when-idle'],
   restsOn: ['queue.visibilityTimeout', 'queue.redrive'],
   on: ['queue'],
@@ -61,6 +63,7 @@ function* lateForStoppedConsumer(
     setting: alarm && 'alarm.threshold',
     related: [queue],
     aspect: 'stopped',
+    severity: severityAgainst(objectives.pageWithin),
     reason: `If the consumer of ${queue.label} stops, no alarm fires within ${formatDuration(seconds)}.`,
     fix: alarm ? { kind: 'replace-alarm-condition', alarm, queue, condition } : { kind: 'add-alarm', queue, condition },
   };
@@ -98,6 +101,8 @@ function* lateForFailingConsumer(
   yield {
     part: queue,
     aspect: 'failing',
+    // This is an estimate, which the outage drill settles.
+    severity: objectives.pageWithin.isDefault ? 'info' : 'warning',
     reason:
       `${parking}If the consumer of ${queue.label} fails on everything, ` +
       `no alarm fires within ${formatDuration(seconds)}.`,
@@ -113,6 +118,7 @@ function* lateForDeadLetter(queue: Queue, topology: Topology, objectives: Resolv
   // No alarm could be quicker than SQS's metrics.
   if (seconds < TIME_TO_NOTICE + (drained ? 0 : METRIC_WAKE_DELAY)) return;
   yield {
+    severity: severityAgainst(objectives.pageWithin),
     part: deadLetterQueue,
     aspect: 'parked',
     reason: `When a message is parked in ${deadLetterQueue.label}, no alarm fires within ${formatDuration(seconds)}.`,

@@ -1,3 +1,4 @@
+import { dropsDeadLettersOvernight } from './overnight';
 import { SQS } from '../../aws/limits';
 import { DAY, formatDuration } from '../../common/duration';
 import { Queue, Topology } from '../../topology';
@@ -18,7 +19,7 @@ export const dlqRetentionShort = defineRule({
   explanation:
     'A standard message keeps its first enqueue time when it is dead-lettered, ' +
     'so the time spent in the source counts against it. ' +
-    'Shorter retention is an error, and equal retention under 14 days a warning. ' +
+    'Shorter retention is an error, and equal retention between 12 hours and 14 days a warning. ' +
     'So is a shorter retention of three days or more, if an alarm on the source fires in the first half of it. ' +
     'FIFO restarts the clock.',
   yieldsTo: ['redrive-cycle', 'dlq-incompatible'],
@@ -35,7 +36,7 @@ export const dlqRetentionShort = defineRule({
       part: dlq,
       setting: 'queue.retention',
       related: [queue],
-      severity: losesUnseen ? 'error' : 'warning',
+      severity: losesUnseen || dropsDeadLettersOvernight(dlq, topology) ? 'error' : 'warning',
       impact: kept < source ? 'lost' : 'margin',
       reason:
         `The retention of ${dlq.label} is ${formatDuration(kept)}, ` +

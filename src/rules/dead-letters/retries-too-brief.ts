@@ -6,6 +6,7 @@ import { formatDuration } from '../../common/duration';
 import { Assignment } from '../../fixes';
 import { backoffBehind } from '../../topology/backoff';
 import { holdsFailures } from '../../topology/queue-use';
+import { severityAgainst } from '../missed-objective';
 import { defineRule } from '../rule';
 import { advisedVisibility } from '../timing/consumer-times';
 
@@ -17,7 +18,8 @@ export const retriesTooBrief = defineRule({
   summary: 'A short failure of a dependency parks healthy messages',
   explanation:
     'A failing message is tried once in each visibility timeout, and is parked after maxReceiveCount tries. ' +
-    'The last try must come after the time to ride out, which is 10 minutes unless an objective says otherwise.',
+    'The last try must come after the time to ride out, which is 10 minutes unless an objective says otherwise. ' +
+    'Missing an objective that you have set is an error.',
   yieldsTo: ['redrive-cycle', 'max-receive-count-low'],
   restsOn: ['queue.visibilityTimeout', 'queue.redrive'],
   on: ['queue'],
@@ -42,6 +44,7 @@ export const retriesTooBrief = defineRule({
     }
     yield {
       part: queue,
+      severity: severityAgainst(objectives.rideOut),
       setting: 'queue.maxReceiveCount',
       reason:
         `${queue.label} gives a failing message its last try after ${formatDuration(lastTryAfter)}, ` +

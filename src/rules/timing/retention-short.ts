@@ -3,17 +3,19 @@ import { SHORTEST_SAFE_RETENTION } from '../../aws/sqs/retries';
 import { formatDuration } from '../../common/duration';
 import { Assignment } from '../../fixes';
 import { known } from '../../topology/fault';
+import { dropsDeadLettersOvernight } from '../dead-letters/overnight';
 import { defineRule } from '../rule';
 
 export const retentionShort = defineRule({
   id: 'retention-short',
-  severity: 'warning',
+  severity: 'error',
   impact: 'margin',
   drill: 'outage',
   summary: 'Retention is under a day',
   explanation:
     'An expired message is deleted, not dead-lettered, ' +
-    'so retention is all the time there is to notice an outage and mend it.',
+    'so retention is all the time there is to notice an outage and mend it. ' +
+    'It is a warning, except on a dead-letter queue that keeps its messages for 12 hours or less.',
   yieldsTo: ['delay-reaches-retention', 'retries-outlast-retention', 'dlq-retention-short'],
   restsOn: ['queue.retention'],
   on: ['queue'],
@@ -27,6 +29,7 @@ export const retentionShort = defineRule({
     const assignments = isShorter ? [longest, { ...longest, part: deadLetterQueue }] : [longest];
     yield {
       part: queue,
+      ...(dropsDeadLettersOvernight(queue, topology) ? { impact: 'lost' } : { severity: 'warning' }),
       setting: 'queue.retention',
       reason:
         `The retention of ${queue.label} is ${formatDuration(retention)}. ` +

@@ -36,7 +36,7 @@ interface FailedDelivery {
 }
 
 /** The drilled queue refuses the route's message, as it would after a bad change to its policy or key. */
-export function* observeQueueRefusing(drilled: DrilledQueue, route: Route): Steps<Observation> {
+export function* observeQueueRefusing(drilled: DrilledQueue, route: Route, arrival: Observation): Steps<Observation> {
   const deadLetterArn = knownOr(route.deadLetterArn, undefined);
   const deadLetterQueue = deadLetterArn === undefined ? undefined : drilled.topology.find('queue', deadLetterArn);
   const readers = deadLetterQueue ? drilled.readersOf(deadLetterQueue) : [];
@@ -52,7 +52,8 @@ export function* observeQueueRefusing(drilled: DrilledQueue, route: Route): Step
   const { text, ...aftermath } = deadLetterQueue
     ? yield* followInto(deadLetterQueue, failed)
     : aftermathWithoutKnownDlq(failed);
-  const when = aftermath.harm ? 'The wiring works. But when the drill made the queue refuse' : 'When the queue refused';
+  const opening = arrival.unknowns?.length ? 'When' : 'The wiring works. But when';
+  const when = aftermath.harm ? `${opening} the drill made the queue refuse` : 'When the queue refused';
   return {
     text: { before: `${when} a message from `, name: outcome.path.producerLabel, after: `, ${text}` },
     ...aftermath,
