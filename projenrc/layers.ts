@@ -4,7 +4,7 @@ import { typescript } from 'projen';
 const ROWS = [
   ['cli', 'testing'],
   ['control'],
-  ['report', 'nag'],
+  ['report', 'nag', 'own-code'],
   ['runtimes'],
   ['diff', 'cures', 'settings'],
   ['drills', 'wire'],
@@ -19,7 +19,7 @@ const ROWS = [
   ['common'],
 ];
 const FOLDERS = ROWS.flat();
-const READS_TEMPLATES = ['cli', 'testing', 'nag', 'settings'];
+const READS_TEMPLATES = ['cli', 'testing', 'own-code', 'nag', 'settings'];
 /** Rules and drills are separate judges, so neither `drills` nor anything below it may import `rules`. */
 const RUNS_RULES = ['cli', 'testing', 'report', 'nag', 'diff', 'cures', 'settings'];
 const USES_CDK = ['constructs', 'nag', 'testing'];

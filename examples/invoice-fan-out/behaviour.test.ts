@@ -1,30 +1,15 @@
 import { App, Duration } from 'aws-cdk-lib';
 import { emulate } from 'cdk-safe-queues/testing';
-import { handler as renderPdf } from './handlers/render-pdf';
-import { handler as sendEmail } from './handlers/send-email';
-import { handler as writeAudit } from './handlers/write-audit';
 import { InvoiceStack } from './stack';
 
-// The handlers run from source here, so there is no need to bundle them.
-const app = new App({ context: { 'aws:cdk:bundling-stacks': [] } });
-const stack = new InvoiceStack(app, 'Invoicing', { onCallEmail: 'on-call@example.com' });
+const stack = new InvoiceStack(new App(), 'Invoicing', { onCallEmail: 'on-call@example.com' });
 
 const mailed = { id: 'A-1', customerEmail: 'a@example.com', totalCents: 1250 };
 const posted = { id: 'A-2', customerEmail: 'b@example.com', totalCents: 990 };
 const byEmail = { attributes: { delivery: 'email' } };
 
-const log = jest.spyOn(console, 'log').mockImplementation(() => {});
-
-function start() {
-  const aws = emulate(stack);
-  aws.function(stack.functions.renderPdf).handle(renderPdf);
-  aws.function(stack.functions.sendEmail).handle(sendEmail);
-  aws.function(stack.functions.writeAudit).handle(writeAudit);
-  return aws;
-}
-
 test('every invoice is rendered and audited, and only those marked for it are mailed', async () => {
-  const aws = start();
+  const aws = emulate(stack, { handlers: 'auto' });
   aws.topic(stack.invoices).publish(mailed, byEmail);
   aws.topic(stack.invoices).publish(posted);
   await aws.advance(Duration.hours(1));
@@ -32,14 +17,14 @@ test('every invoice is rendered and audited, and only those marked for it are ma
   expect(aws.queue(stack.pdf)).toHaveProcessed([mailed, posted]);
   expect(aws.queue(stack.audit)).toHaveProcessed([mailed, posted]);
   expect(aws.queue(stack.email)).toHaveProcessed([mailed]);
-  expect(log).toHaveBeenCalledWith(
+  expect(aws.function(stack.functions.sendEmail).logs).toEqual([
     JSON.stringify({ to: 'a@example.com', subject: 'Invoice A-1', text: '$12.50 is due.' }),
-  );
+  ]);
   expect(aws).not.toHavePaged();
 });
 
 test('a malformed invoice is parked, pages on-call and spares its batch', async () => {
-  const aws = start();
+  const aws = emulate(stack, { handlers: 'auto' });
   aws.topic(stack.invoices).publish('{bad json');
   aws.topic(stack.invoices).publish(posted);
   await aws.advance(Duration.hours(1));
@@ -51,7 +36,7 @@ test('a malformed invoice is parked, pages on-call and spares its batch', async 
 });
 
 test('a week without the PDF function pages within the hour, holds up nothing else and loses nothing', async () => {
-  const aws = start();
+  const aws = emulate(stack, { handlers: 'auto' });
   aws.function(stack.functions.renderPdf).stop();
   aws.topic(stack.invoices).publish(mailed, byEmail);
   await aws.advance(Duration.hours(1));
@@ -59,7 +44,7 @@ test('a week without the PDF function pages within the hour, holds up nothing el
   expect(aws.queue(stack.email)).toHaveProcessed([mailed]);
 
   await aws.advance(Duration.days(7));
-  aws.function(stack.functions.renderPdf).handle(renderPdf);
+  aws.function(stack.functions.renderPdf).handle('auto');
   await aws.advance(Duration.minutes(1));
   expect(aws.queue(stack.pdf)).toHaveProcessed([mailed]);
 });

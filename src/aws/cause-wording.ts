@@ -168,6 +168,15 @@ const WORDING: Wording = {
     return `the templates do not say whether a message is done within the ${length}visibility timeout`;
   },
   'no-side-effect-seen': () => 'no side effect was seen, so none could be seen twice',
+  'code-cannot-run': ({ consumer, explanation }) =>
+    `the code of ${consumer} cannot run here. ${explanation.replace(/\.$/, '')}`,
+  'code-not-loaded': ({ consumer, error }) => `the code of ${consumer} does not load here: ${error}`,
+  'sample-rejected': ({ consumer, queue, failure, defaultBody }) =>
+    defaultBody === undefined
+      ? `${consumer} processed none of the messages exported for ${queue}. On the first, it ${failure}`
+      : `${queue} has no sample message, and ${consumer} rejects the made-up ${defaultBody}: it ${failure}`,
+  'code-not-tried': () => "a model stood in for the function's own code",
+  'no-poison-known': () => 'the handler accepts even a body that is not JSON, so a model stood in for its failure',
   'traffic-ended': ({ seconds }) =>
     `the traffic ended after ${formatDuration(seconds)}, and more might set off an alarm`,
   'load-ended': ({ seconds }) =>

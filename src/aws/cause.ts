@@ -150,6 +150,12 @@ type DrillCause =
   | { kind: 'no-passing-message'; subscription: string }
   | { kind: 'unknown-pace'; visibilityTimeout?: number }
   | { kind: 'no-side-effect-seen' }
+  | { kind: 'code-cannot-run'; consumer: string; explanation: string }
+  | { kind: 'code-not-loaded'; consumer: string; error: string }
+  /** `defaultBody` is what was sent, if the user gave no sample. */
+  | { kind: 'sample-rejected'; consumer: string; queue: string; failure: string; defaultBody?: string }
+  | { kind: 'code-not-tried' }
+  | { kind: 'no-poison-known' }
   | { kind: 'traffic-ended'; seconds: number }
   | { kind: 'load-ended'; seconds: number }
   | { kind: 'run-too-long' }

@@ -17,6 +17,9 @@ const ADVICE = {
     'Give that template too, or name the topic under outside.pagingTopics in cdk-safe-queues.yaml if it pages someone.',
   'processing-time': 'Give its time with --processing-time SECONDS.',
   'side-effects': 'List them with the sideEffects option.',
+  samples: 'Give a body that it can process with --samples FILE, or under queues.NAME.samples in cdk-safe-queues.yaml.',
+  poison: 'Give a body that it cannot process under queues.NAME.poison in cdk-safe-queues.yaml.',
+  forward: 'Send that service to a local emulator with --forward URL.',
   'real-rate': 'Give the real load with --rate.',
   'smaller-load': 'Give a smaller --burst or --rate.',
   'fix-deploy': 'Fix that first.',
@@ -75,6 +78,12 @@ export function remedyFor(outermost: Cause): Remedy | undefined {
       return 'processing-time';
     case 'no-side-effect-seen':
       return 'side-effects';
+    case 'sample-rejected':
+      return 'samples';
+    case 'no-poison-known':
+      return 'poison';
+    case 'service-not-emulated':
+      return 'forward';
     case 'traffic-ended':
       return 'real-rate';
     case 'run-too-long':

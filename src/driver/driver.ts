@@ -128,6 +128,7 @@ export class Driver implements ExecutionHost {
   /** Makes `advance` reject. This is for a mistake in the test, rather than a failure to emulate. */
   public fail(error: unknown): void {
     this.failure ??= { error };
+    this.yieldToCode();
   }
 
   private async runUntil(time: number, done?: () => boolean): Promise<boolean> {

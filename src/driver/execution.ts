@@ -1,6 +1,6 @@
 import { ApiRequest, ApiResponse } from '../aws/http';
 import { Caller } from '../aws/iam/access';
-import { Clock, Timer, World } from '../emulator';
+import { Clock, LogLevel, Timer, World } from '../emulator';
 
 export type EnvironmentVariables = Record<string, string | undefined>;
 
@@ -17,6 +17,8 @@ export interface ExecutionDefinition {
   readonly hops?: number;
   /** Called with an error that would crash a real process, such as one thrown in a timer's callback. */
   readonly crash: (error: unknown) => void;
+  /** Records what its code prints. */
+  readonly log?: (text: string, level: LogLevel | undefined) => void;
   /** Called when its code exits the process with status 0. @default that is a crash too */
   readonly exitCleanly?: () => void;
 }

@@ -6,7 +6,7 @@ import { REQUEST_ID, withInvokeStoreEnabled } from './patches/invoke-store';
 import { copyOnWrite } from './variables';
 import { Caller } from '../aws/iam/access';
 import { hasPlaceholder, showPlaceholders } from '../aws/unknown';
-import { errorText, Handler, Invocation } from '../emulator';
+import { errorText, Handler, Invocation, LogLevel } from '../emulator';
 import { LambdaFunction } from '../topology';
 
 /** A Lambda handler, whatever its types of event and context. */
@@ -46,7 +46,7 @@ class RealFunction {
     private readonly options: RealHandlerOptions,
   ) {}
 
-  /** Each invocation sees these until it changes one, and then has a copy. A loader gets the original, so all see what it changes. */
+  /** An invocation copies these when it changes one. A loader gets the original, so all see what it changes. */
   private get env(): EnvironmentVariables {
     return (this.sharedEnv ??= this.buildEnvironment());
   }
@@ -71,6 +71,7 @@ class RealFunction {
       caller: invocation.fn.caller,
       hops: invocation.hops,
       crash: fail,
+      log: (text: string, level?: LogLevel) => this.log(invocation, text, level),
     };
     const execution = driver.start(definition, () => void this.respond(execution, invocation, succeed));
     execution.endAt(invocation.deadline);
@@ -93,6 +94,11 @@ class RealFunction {
       execution.definition.crash(error);
     }
     if (handler && handler !== this.source) this.warmHandlers.push(handler);
+  }
+
+  private log(invocation: Invocation, text: string, level: LogLevel | undefined): void {
+    const { world } = this.driver;
+    world.emit({ type: 'logged', at: world.clock.now, label: this.fn.label, invocation, level, text });
   }
 
   private async coldStart(loader: HandlerLoader, caller: Caller): Promise<RuntimeHandler> {

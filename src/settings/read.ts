@@ -1,7 +1,7 @@
 import { parseSettingsText } from './document';
 import { readParameterFile } from './parameters/parameter-file';
 import { beside } from './paths';
-import { HandlerSettings, ParameterSet, Settings, WrittenSetting } from './settings';
+import { HandlerSettings, ParameterSet, SampleSettings, Settings, WrittenSetting } from './settings';
 import { validateSettings } from './validate';
 import { parseDuration } from '../common/duration';
 import { SHARED_OPTIONS } from '../common/option-rules';
@@ -80,6 +80,7 @@ export function readSettings(file: string): Settings {
       perQueue: Object.fromEntries(queues.map(([name, times]) => [name.text, timesIn(times)])),
     },
     queueNames: queues.map(([name]) => name),
+    samples: queues.map(([name, entry]) => samplesIn(entry, name.text)),
     ssmParameters: valuesIn(top.at('ssmParameters')),
     secrets: valuesIn(top.at('secrets')),
     handlers: top
@@ -105,6 +106,15 @@ function handlerIn(entry: Entry, name: WrittenSetting): HandlerSettings {
     directory: beside(entry.document.file, entry.at('directory').text() ?? '.'),
     environment: Object.fromEntries(variables.map(([variable, { value }]) => [variable.text, String(value)])),
   };
+}
+
+function samplesIn(entry: Entry, queue: string): SampleSettings {
+  const file = entry.at('samplesFile').text();
+  const bodies = entry
+    .at('samples')
+    .list()
+    .map(({ text }) => text);
+  return { queue, bodies, file: file && beside(entry.document.file, file), poison: entry.at('poison').text() };
 }
 
 function parametersIn(section: Entry): ParameterSet {

@@ -58,6 +58,20 @@ const TIMES: Record<string, Schema> = {
   },
 };
 
+const SAMPLES: Record<string, Schema> = {
+  samples: oneOrMore(
+    'Bodies that its handler can process, for drill --handlers. Each is text, so put JSON in single quotes. ' +
+      '{{n}} becomes a new number each time.',
+    '{"orderId": {{n}}}',
+  ),
+  samplesFile: { ...TEXT, description: 'A file of such bodies, or one from dlq export.', examples: ['orders.jsonl'] },
+  poison: {
+    ...TEXT,
+    description: 'A body that its handler cannot process. Put JSON in single quotes.',
+    examples: ['{}'],
+  },
+};
+
 const PARAMETER_FILE: Schema = {
   description: 'The path of a file of parameters, or a map with file and any of environment and templates.',
   type: ['string', 'object'],
@@ -140,10 +154,13 @@ export const SETTINGS_SCHEMA: Schema = {
     failOnNotChecked: yesOrNo('Whether a run fails when anything could not be checked.'),
     ...TIMES,
     queues: {
-      description: 'A map of times for single queues, each by its logical ID, construct path or name.',
+      description: 'A map of settings for single queues, each by its logical ID, construct path or name.',
       type: ['object', 'null'],
       additionalProperties: {
-        ...section('A map of times for this queue. They win over those for all queues.', TIMES),
+        ...section('A map of times and sample messages for this queue. Its times win over those for all.', {
+          ...TIMES,
+          ...SAMPLES,
+        }),
         examples: [{ pageWithin: '15m' }],
       },
       examples: [{ Orders: { pageWithin: '15m' } }],

@@ -39,6 +39,15 @@ export interface HandlerSettings {
   readonly environment: Readonly<Record<string, string>>;
 }
 
+/** The messages that `drill --handlers` sends to one queue. */
+export interface SampleSettings {
+  readonly queue: string;
+  readonly bodies: readonly string[];
+  /** Relative to the working folder. */
+  readonly file?: string;
+  readonly poison?: string;
+}
+
 /** What a settings file says. Times are in seconds. */
 export interface Settings {
   readonly file: string;
@@ -56,6 +65,7 @@ export interface Settings {
   readonly objectives: Objectives;
   /** The names in `objectives.perQueue`. */
   readonly queueNames: readonly WrittenSetting[];
+  readonly samples: readonly SampleSettings[];
   readonly outside: OutsideSettings;
   /** These two are values for handlers, by name. */
   readonly ssmParameters: ReadonlyMap<string, Secret>;

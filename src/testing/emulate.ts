@@ -9,6 +9,7 @@ import { topologyOfSource } from './inputs/source';
 /** Runs what a stack synthesizes to, in memory and on a virtual clock. */
 export function emulate(source: Source, options: EmulateOptions = {}): Emulation {
   checkEmulateOptions(options);
-  const topology = topologyOfSource(source, { ...options, settings: loadSettings(options.configFile) });
-  return new TestEmulation(new Session(topology, options));
+  const settings = loadSettings(options.configFile);
+  const topology = topologyOfSource(source, { ...options, settings });
+  return new TestEmulation(new Session(topology, options, settings));
 }

@@ -16,7 +16,7 @@ const docs = filesIn('docs').filter((file) => file.endsWith('.md'));
 const pages = ['README.md', 'CONTRIBUTING.md', 'CHANGELOG.md', ...docs];
 const testedFiles = ['src', 'test', 'examples']
   .flatMap(filesIn)
-  .filter((file) => /\.(ts|js|py|ya?ml|jsonl?)$/.test(file) && !file.includes('cdk.out'))
+  .filter((file) => /\.(ts|m?js|py|ya?ml|jsonl?)$/.test(file) && !file.includes('cdk.out'))
   .map((file) => `\n${linesOf(read(file)).join('\n')}\n`);
 
 function isExcerpt(snippet: string) {

@@ -45,11 +45,12 @@ test('that validation does refuse a queue that AWS would', () => {
   expect(validate(new TemplateContent(JSON.stringify({ Resources })))).not.toEqual([]);
 });
 
-test('npm start drills both versions of the invoice example, and succeeds', () => {
+test('npm start drills both versions of the invoice example, runs its handlers, and succeeds', () => {
   const { status, stdout } = spawnSync('npm', ['start'], { encoding: 'utf8' });
   expect(stdout).toMatch(
     /== Plain CDK[^]*drill examples.invoice-fan-out.plain[^]*== The same app with cdk-safe-queues/,
   );
   expect(stdout).toMatch(/down for 25 min +0 parked, no page +0 parked, paged after 1[0-5] min/);
+  expect(stdout).toMatch(/with the real handlers ==[^]*0 skipped[^]*SendEmail.*\$12\.50 is due/);
   expect(status).toBe(0);
 });

@@ -2,13 +2,16 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../aws/errors';
 import { SHARED_OPTIONS } from '../../common/option-rules';
+import { firstFew } from '../../common/text';
 import { DRILL_NAMES, drillableQueues, DrillName, DrillOptions, notDrilled, runDrills } from '../../drills';
+import type { OwnCodeResults } from '../../own-code/drills';
 import { DrillReport, Strictness } from '../../report/drills/report';
 import { DrillTextOptions } from '../../report/drills/text';
 import { checkOptionsOf, objectivesUnder } from '../../settings';
 import { Queue, Topology } from '../../topology';
 import { SEVERITIES } from '../../topology/severity';
 import { Io, usesColour } from '../io';
+import { addHandlerFlags, HandlerFlags, requireHandlers, samplesInFlags } from '../options/handlers';
 import { addInputs, InputOptions, readInputs } from '../options/inputs';
 import { numberBy } from '../options/numbers';
 import { addObjectives, ObjectiveFlags, objectivesInFlags } from '../options/objectives';
@@ -18,6 +21,8 @@ import { addToList, completeOption, formatOption, seedOption } from '../options/
 import { Progress } from '../progress';
 import { reportUnread } from '../unread';
 
+const QUEUES_NAMED = 5;
+
 const FORMATS: Readonly<Record<string, (report: DrillReport, options: DrillTextOptions) => string>> = {
   text: (report, options) => require('../../report/drills/text').drillText(report, options),
   json: (report) => require('../../report/drills/json').drillJson(report),
@@ -26,7 +31,8 @@ const FORMATS: Readonly<Record<string, (report: DrillReport, options: DrillTextO
   html: (report) => require('../../report/drills/html').drillHtml(report),
 };
 
-interface Options extends InputOptions, ObjectiveFlags, Strictness, Pick<DrillOptions, 'seed' | 'burst' | 'rate'> {
+interface Options
+  extends HandlerFlags, InputOptions, ObjectiveFlags, Strictness, Pick<DrillOptions, 'seed' | 'burst' | 'rate'> {
   readonly drill?: readonly DrillName[];
   readonly queue?: readonly string[];
   readonly format: string;
@@ -40,6 +46,7 @@ export function defineDrill(command: Command, io: Io): void {
   addInputs(command)
     .option('--drill <NAME>', `only this drill: ${DRILL_NAMES.join(', ')}; may be repeated`, addDrills)
     .option('--queue <NAME>', 'only this queue, by label, logical ID or name; may be repeated', addToList);
+  addHandlerFlags(command);
   addObjectives(command)
     .addOption(failOn.choices([...SEVERITIES, 'never']).default('error'))
     .option('--fail-on-not-checked', 'also fail when a drill is skipped, or something is not drilled')
@@ -58,7 +65,8 @@ export function defineDrill(command: Command, io: Io): void {
   addOpposites(command);
 }
 
-function run(paths: string[], options: Options, io: Io): void {
+async function run(paths: string[], options: Options, io: Io): Promise<void> {
+  requireHandlers(options);
   const { seed, burst, rate, settings, failOn, failOnNotChecked } = options;
   const flagged = objectivesInFlags(options);
   const objectives = objectivesUnder(settings, flagged);
@@ -66,7 +74,7 @@ function run(paths: string[], options: Options, io: Io): void {
   const queues = chooseQueues(topology, options.queue);
   for (const name of Object.keys(flagged.perQueue!)) requireQueue(name, drillableQueues(topology), `${name}=…`);
   const progress = new Progress(io.stderr, 'Drilling', queues.length);
-  const results = runDrills(topology, {
+  const drillOptions: DrillOptions = {
     ...objectives,
     seed,
     burst,
@@ -75,7 +83,10 @@ function run(paths: string[], options: Options, io: Io): void {
     drills: options.drill,
     charts: options.format === 'html',
     onProgress: (done, _total, { label }) => progress.update(done, label),
-  });
+  };
+  const { results, untried } = options.handlers
+    ? await drillHandlers(topology, drillOptions, options)
+    : { results: runDrills(topology, drillOptions), untried: [] };
   progress.clear();
 
   const format = FORMATS[options.format];
@@ -91,12 +102,26 @@ function run(paths: string[], options: Options, io: Io): void {
   io.exitCode = fails ? 1 : 0;
   reportUnread(files, io);
 
+  if (untried.length > 0 && !fails) {
+    const labels = firstFew(
+      untried.map(({ label }) => label),
+      QUEUES_NAMED,
+    );
+    throw new InputError(`the code that consumes ${labels} was not drilled; the report says why. That is not a pass.`);
+  }
   const mayBeEmpty = options.allowEmpty && results.length === 0 && !leavesGaps;
   const judgedAny = results.some(({ verdict, lacksOnlySubscribers }) => verdict !== 'skipped' || lacksOnlySubscribers);
   if (!mayBeEmpty && !judgedAny) {
     const cause = results.length === 0 ? 'there is nothing to drill' : 'every drill was skipped';
     throw new InputError(`${cause}, so nothing was judged. That is not a pass.`);
   }
+}
+
+function drillHandlers(topology: Topology, drillOptions: DrillOptions, options: Options): Promise<OwnCodeResults> {
+  const { drillOwnCode } = require('../../own-code/drills') as typeof import('../../own-code/drills');
+  const { settings, forward, forwardDynamoDb } = options;
+  const samplesOf = samplesInFlags(options, drillableQueues(topology));
+  return drillOwnCode(topology, drillOptions, { settings, forward, forwardDynamoDb, samplesOf });
 }
 
 function addDrills(text: string, earlier: readonly DrillName[] = []): DrillName[] {

@@ -1,7 +1,7 @@
 import { deadLetterQueueOrStandIn, functionOrStandIn } from './stand-ins';
 import { QueueUnknowns } from './unknowns';
 import { AccessCache } from '../../aws/iam/access-cache';
-import { EmulatedFunction, Emulator, Handler } from '../../emulator';
+import { Content, EmulatedFunction, Emulator, Handler } from '../../emulator';
 import { AnyPart, LambdaFunction, Mapping, Pipe, Queue, Topology, Worker } from '../../topology';
 import { Backoff, backoffBehind } from '../../topology/backoff';
 import { ResolvedObjectives } from '../../topology/objectives';
@@ -14,14 +14,21 @@ import { DrillOptions } from '../options';
 /** A consumer for which AWS does the polling: an event source mapping or a pipe. */
 export type Poller = Mapping | Pipe;
 
+/** The usual poison for real code. */
+export const NOT_JSON = '{"cut off';
+
+export type SampleMessage = Pick<Content, 'body' | 'attributes'>;
+
 /** The user's own code, which takes the place of the modelled handler. */
 export interface RealConsumer {
   readonly handlerFor: (emulator: Emulator, fn: EmulatedFunction) => Handler;
-  /** A body that the handler should process. Each call gives a new one. */
-  readonly healthyBody: () => string;
+  /** A message that the handler should process. Each call gives a new one. */
+  readonly healthyMessage: () => SampleMessage;
   readonly poisonBody: string;
   /** One entry for each side effect so far. */
   readonly sideEffects?: () => readonly string[];
+  /** No test was written for it, so nobody has said which of its effects must not be repeated. @default false */
+  readonly isUnattended?: boolean;
 }
 
 /** What a run emulates besides the queue, its dead-letter queue and their consumers' functions. */
@@ -135,9 +142,9 @@ export class DrilledQueue {
     ];
     const parts = slicer.withNeeds([...queues, ...consumers, ...failureReaders, ...extraParts]);
 
-    // A real handler may send to any queue or topic in the templates.
+    // A real handler may send to any queue or topic in the templates, invoke any function and use any key.
     const sendTargets = this.realConsumer
-      ? [...topology.all('queue'), ...topology.all('topic'), ...topology.all('route')]
+      ? (['queue', 'topic', 'route', 'function', 'key'] as const).flatMap((kind) => topology.all(kind))
       : [];
     const alarms = withAlarms ? slicer.watchersOf(parts) : [];
     const additions = [...sendTargets, ...alarms];

@@ -1,7 +1,7 @@
 import { longestAlarmWindow } from './alarm-needs';
 import { ChartRecorder } from './chart-recorder';
 import { ConsumerBehaviour, Consumers } from './consumers';
-import { DrilledQueue, RunParts } from './drilled-queue';
+import { DrilledQueue, RunParts, SampleMessage } from './drilled-queue';
 import { MessageTracker, TrackedMessage } from './message-tracker';
 import { Steps } from './steps';
 import { SQS } from '../../aws/limits';
@@ -131,7 +131,13 @@ export class DrillRun {
     const { queue, messages } = this;
     const groupId = queue.fifo ? this.groupId(group) : undefined;
     const deduplicationId = queue.fifo ? String(messages.all.length) : undefined;
-    const origin = queue.send({ body: body ?? this.defaultBody(isPoison), attributes, groupId, deduplicationId });
+    const content = body === undefined ? this.defaultMessage(isPoison) : { body };
+    const origin = queue.send({
+      body: content.body,
+      attributes: attributes ?? content.attributes,
+      groupId,
+      deduplicationId,
+    });
     return messages.track(origin, isPoison, groupId);
   }
 
@@ -209,9 +215,9 @@ export class DrillRun {
   }
 
   /** A modelled handler does not read the body, so any will do. */
-  private defaultBody(isPoison: boolean): string {
+  private defaultMessage(isPoison: boolean): SampleMessage {
     const { realConsumer } = this.drilled;
-    if (!realConsumer) return '{}';
-    return isPoison ? realConsumer.poisonBody : realConsumer.healthyBody();
+    if (!realConsumer) return { body: '{}' };
+    return isPoison ? { body: realConsumer.poisonBody } : realConsumer.healthyMessage();
   }
 }

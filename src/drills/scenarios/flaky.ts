@@ -12,6 +12,7 @@ const MESSAGES = 12;
 const FIFO_GROUPS = 3;
 const MAX_FAULTS_PER_MESSAGE = 2;
 const SCENARIO = 'With one or two crashes, lost deletes or passing errors a message';
+const ONLY_SENDS_ARE_SEEN = 'Apart from what it sends to SQS and SNS, which is compared, the handler is idempotent.';
 
 /**
  * Healthy messages meet crashes, lost deletes and passing errors, at most two each. None should be lost, parked or
@@ -32,7 +33,10 @@ export function* flaky(drilled: DrilledQueue): Steps<DrillEvidence> {
 
   const observation = observeMessages(run);
   const measurements = measureHealthy(run);
-  if (drilled.realConsumer) return { observations: [observation, yield* observeRedelivery(drilled)], measurements };
+  if (drilled.realConsumer) {
+    const assumptions = drilled.realConsumer.isUnattended ? [ONLY_SENDS_ARE_SEEN] : [];
+    return { observations: [observation, yield* observeRedelivery(drilled)], measurements, assumptions };
+  }
   return {
     observations: [observation],
     measurements,

@@ -5,6 +5,7 @@ import { patchExit, patchUncaughtErrors } from './exit';
 import { patchImmediates } from './immediates';
 import { installInvokeStore } from './invoke-store';
 import { guardThisTestFile, patchHttpAgent, patchSockets } from './network';
+import { patchOutput } from './output';
 import { patchClockReadings, patchTimerFunctions, patchTimerMethods } from './time';
 
 /**
@@ -28,6 +29,7 @@ export function patchGlobals(): void {
   patchTimerFunctions();
   patchTimerMethods();
   patchImmediates();
+  patchOutput();
   patchExit();
   patchUncaughtErrors();
   patchHttpAgent();

@@ -12,6 +12,8 @@ export interface DrillObjectives {
 }
 
 export interface DrillTestOptions extends SourceOptions, HandlerOptions, DrillObjectives {
+  /** `auto` runs each queue's function's own code, as `drill --handlers` does. */
+  readonly handlers?: 'auto';
   /** @default every work queue; with a handler, the only one that a function consumes */
   readonly queue?: Reference;
   /**
@@ -21,7 +23,7 @@ export interface DrillTestOptions extends SourceOptions, HandlerOptions, DrillOb
   readonly handler?: ((event: never, context: never, callback: never) => unknown) | LoadedHandler;
   /**
    * The body of the nth healthy message, as the queue holds it: text, or a value for JSON. Each must differ.
-   * It is needed with a handler.
+   * It is needed with `handler`. With `handlers`, it wins over the samples in the settings.
    */
   readonly message?: (n: number) => unknown;
   /** A body that the handler cannot process. @default text that is not JSON */

@@ -14,6 +14,8 @@ import type { Assumptions } from '../../aws/assumptions';
 import type { Faults } from '../../aws/sqs/faults';
 
 export interface EmulateOptions extends SourceOptions {
+  /** `auto` runs every function's own code, each in child processes. @default a function has none until `handle` */
+  readonly handlers?: 'auto';
   /** The same seed gives the same run, ids included. @default 1 */
   readonly seed?: number;
   /** What SQS may do to a standard queue, each as a probability; `chaos` is some of each. @default none */
@@ -78,4 +80,6 @@ export interface Emulation {
   run(program: () => unknown, options?: ProgramOptions): { stop(): void };
   /** What has happened so far, in a few lines that hold no id or generated name. */
   timeline(): string;
+  /** Ends the processes of its functions. It is never needed: they also end with the next test's, or with the run. */
+  close(): Promise<void>;
 }

@@ -72,13 +72,16 @@ export interface FunctionHandle {
   readonly environment: Readonly<Record<string, string>>;
   /** How often it has been invoked. */
   readonly invocations: number;
+  /** What its code has logged: an entry for each call of `console`, or each line of output. */
+  readonly logs: string[];
 
   /**
    * Gives the function its code, in place of any earlier: the real handler, `{ load }` for a module that reads its
-   * environment as it is imported, or a model. With no argument, it succeeds at everything.
+   * environment as it is imported, `'auto'` for the code that the template names, or a model.
+   * With no argument, it succeeds at everything.
    */
   handle<Event = SqsEvent, Context = LambdaContext>(
-    code?: FunctionHandler<Event, Context> | LoadedHandler | HandlerModel,
+    code?: FunctionHandler<Event, Context> | LoadedHandler | HandlerModel | 'auto',
     options?: HandlerOptions,
   ): void;
   /**

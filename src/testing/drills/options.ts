@@ -25,10 +25,16 @@ const BY_QUEUE: OptionRule = {
   advice: 'Give objectives by queue, as in { Orders: { pageWithin: Duration.minutes(30) } }.',
 };
 
+const BODY_BY_NUMBER: OptionRule = {
+  accepts: (value) => typeof value === 'function',
+  advice: 'Give a function, as in message: (n) => ({ orderId: n }).',
+};
+
 const DRILL_OPTIONS: OptionRules<DrillTestOptions> = {
   queue: ANY_VALUE,
+  handlers: oneOf(['auto']),
   handler: ANY_VALUE,
-  message: ANY_VALUE,
+  message: BODY_BY_NUMBER,
   poison: ANY_VALUE,
   sideEffects: ANY_VALUE,
   environment: ANY_VALUE,
@@ -48,7 +54,10 @@ const FOR_A_REAL_HANDLER = ['message', 'poison', 'sideEffects', 'environment'] a
 
 export function checkDrillOptions(options: DrillTestOptions): void {
   checkOptions('drill', options, DRILL_OPTIONS);
-  if (!options.handler) {
+  if (options.handlers) {
+    const rival = (['handler', 'sideEffects'] as const).find((name) => options[name] !== undefined);
+    if (rival) throw new InputError(`${rival} is for code in this process, so it cannot go with handlers: 'auto'.`);
+  } else if (!options.handler) {
     const needless = FOR_A_REAL_HANDLER.find((name) => options[name] !== undefined);
     if (needless) throw new InputError(`${needless} is for a real handler, but there is none. Add handler.`);
   } else if (typeof options.message !== 'function') {

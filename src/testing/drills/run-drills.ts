@@ -1,14 +1,14 @@
 import { checkDrillOptions, objectivesIn } from './options';
 import { InputError } from '../../aws/errors';
 import { printable } from '../../common/text';
-import { drillableQueues, DrillResult, drillSteps } from '../../drills';
-import { RealConsumer } from '../../drills/harness/drilled-queue';
+import { drillableQueues, DrillOptions, DrillResult, drillSteps } from '../../drills';
+import { NOT_JSON, RealConsumer } from '../../drills/harness/drilled-queue';
 import { Driver, realHandler } from '../../driver';
 import { Emulator } from '../../emulator';
 import { drillDetails } from '../../report/drills/details';
 import { DrillReport } from '../../report/drills/report';
 import { drillText } from '../../report/drills/text';
-import { checkOptionsOf, loadSettings, objectivesUnder, severityToFail } from '../../settings';
+import { checkOptionsOf, loadSettings, objectivesUnder, Settings, severityToFail } from '../../settings';
 import { Queue, Topology } from '../../topology';
 import { pollersOf } from '../../topology/queue-use';
 import { DrillTestOptions, DrillTestReport, DrillTestResult } from '../api/drills';
@@ -19,8 +19,6 @@ import { topologyOfSource } from '../inputs/source';
 import { optionalSeconds } from '../inputs/time';
 import { driverFor } from '../sdk/transport';
 
-const NOT_JSON = '{"cut off';
-
 type DriverOf = (emulator: Emulator) => Driver;
 
 export async function drillSource(source: Source, options: DrillTestOptions): Promise<DrillTestReport> {
@@ -29,24 +27,15 @@ export async function drillSource(source: Source, options: DrillTestOptions): Pr
   const given = objectivesIn(options);
   const objectives = objectivesUnder(settings, given);
   const topology = topologyOfSource(source, { ...options, settings, objectives });
-  const driverOf = oneDriverPerEmulator(optionalSeconds(options.ioLimit, 'ioLimit'));
   for (const name of Object.keys(given.perQueue!)) findAmong(drillableQueues(topology), 'work queue', name);
   const queues = queuesToDrill(topology, options);
   const { seed, burst, rate, drills, failOn = severityToFail(settings) } = options;
-  const steps = drillSteps(
-    topology,
-    { seed, burst, rate, drills, ...objectives, queues },
-    realConsumerOf(options, driverOf),
-  );
+  const drillOptions = { seed, burst, rate, drills, ...objectives, queues };
+  const results = await (options.handlers
+    ? drillInChildProcesses(topology, drillOptions, options, settings)
+    : drillInThisProcess(topology, drillOptions, options));
 
-  // The drills pause whenever time must pass, since a real handler is asynchronous.
-  let step = steps.next();
-  for (; !step.done; step = steps.next()) {
-    const { emulator, until, done } = step.value;
-    await driverOf(emulator).advance((until - emulator.clock.now) / 1000, done);
-  }
-
-  const report = new DrillReport(topology, step.value, {
+  const report = new DrillReport(topology, results, {
     ...checkOptionsOf(settings),
     failOn,
     failOnNotChecked: true,
@@ -55,9 +44,47 @@ export async function drillSource(source: Source, options: DrillTestOptions): Pr
   const problems = report.results.filter((result) => report.fails(result));
   return {
     problems: problems.map((result) => describeProblem(result, report)),
-    results: step.value.map((result) => withCures(result, report)),
+    results: results.map((result) => withCures(result, report)),
     text: drillText(report),
   };
+}
+
+async function drillInThisProcess(
+  topology: Topology,
+  drillOptions: DrillOptions,
+  options: DrillTestOptions,
+): Promise<DrillResult[]> {
+  const driverOf = oneDriverPerEmulator(optionalSeconds(options.ioLimit, 'ioLimit'));
+  const steps = drillSteps(topology, drillOptions, { real: realConsumerOf(options, driverOf) });
+  // The drills pause whenever time must pass, since a real handler is asynchronous.
+  let step = steps.next();
+  for (; !step.done; step = steps.next()) {
+    const { emulator, until, done } = step.value;
+    await driverOf(emulator).advance((until - emulator.clock.now) / 1000, done);
+  }
+  return step.value;
+}
+
+async function drillInChildProcesses(
+  topology: Topology,
+  drillOptions: DrillOptions,
+  { message, poison, environment, ioLimit }: DrillTestOptions,
+  settings: Settings | undefined,
+): Promise<DrillResult[]> {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- few tests need it
+  const { drillOwnCode } = require('../../own-code/drills') as typeof import('../../own-code/drills');
+  const samples = {
+    body: message && ((n: number): string => bodyOf(message(n))),
+    poison: poison === undefined ? undefined : bodyOf(poison),
+  };
+  const patience = optionalSeconds(ioLimit, 'ioLimit');
+  const { results } = await drillOwnCode(topology, drillOptions, {
+    settings,
+    environment,
+    patience,
+    samplesOf: () => samples,
+  });
+  return results;
 }
 
 function withCures(result: DrillResult, report: DrillReport): DrillTestResult {
@@ -107,7 +134,7 @@ function realConsumerOf(options: DrillTestOptions, driverOf: DriverOf): RealCons
   return {
     handlerFor: (emulator, { arn }) =>
       realHandler(driverOf(emulator), emulator.topology.find('function', arn)!, handler, { environment }),
-    healthyBody: () => bodyOf(message(++sent)),
+    healthyMessage: () => ({ body: bodyOf(message(++sent)) }),
     poisonBody: bodyOf(poison),
     sideEffects: sideEffects && ((): string[] => sideEffects().map((effect) => JSON.stringify(effect) ?? 'undefined')),
   };

@@ -97,6 +97,10 @@ export class TestEmulation implements Emulation {
     return { stop: programStarter(this[SESSION], 'run', 'program', options)(program) };
   }
 
+  public async close(): Promise<void> {
+    await this[SESSION].ownHandlers?.close();
+  }
+
   public timeline(): string {
     return timelineOf(this[SESSION].events, this[SESSION].emulator).join('\n');
   }

@@ -2,6 +2,7 @@ import { Assumptions } from '../../aws/assumptions';
 import { Faults } from '../../aws/sqs/faults';
 import {
   ANY_VALUE,
+  oneOf,
   OptionRule,
   OptionRules,
   PROBABILITY,
@@ -23,6 +24,7 @@ const SECONDS: OptionRule = {
 };
 
 const EMULATE_OPTIONS: OptionRules<EmulateOptions> = {
+  handlers: oneOf(['auto']),
   seed: SHARED_OPTIONS.seed,
   faults: ANY_VALUE,
   assumptions: ANY_VALUE,

@@ -1,11 +1,13 @@
 import { emulatorOptionsOf } from './options';
 import { OutsideTargets } from './outside-targets';
+import type { OwnHandlers } from './own-handlers';
 import { InputError } from '../../aws/errors';
 import { Driver } from '../../driver';
 import { Emulator, EmulatorEvent } from '../../emulator';
 import { formatStory, storyOf } from '../../emulator/narration';
 import { notCheckedIn } from '../../emulator/narration/not-checked';
 import { describeReason, dialectOf } from '../../fixes';
+import { Settings } from '../../settings';
 import { Topology } from '../../topology';
 import { explainFault } from '../../topology/advice';
 import { deployErrors } from '../../topology/deploy-errors';
@@ -22,10 +24,13 @@ export class Session {
   public readonly events: EmulatorEvent[] = [];
   /** Calls of `advance` that the test has made and that have not finished. */
   public unfinishedAdvances = 0;
+  /** Undefined until a function is to run its own code. */
+  public ownHandlers?: OwnHandlers;
 
   constructor(
     readonly topology: Topology,
     readonly options: EmulateOptions,
+    private readonly settings?: Settings,
   ) {
     this.emulator = new Emulator(topology, emulatorOptionsOf(options));
     this.driver = driverFor(this.emulator, optionalSeconds(options.ioLimit, 'ioLimit'));
@@ -36,6 +41,21 @@ export class Session {
     });
     for (const { part, cause } of unjudgedIn(topology)) this.emulator.addCaveat(part.id, cause);
     this.checkDeployment();
+    if (options.handlers === 'auto') this.loadOwnHandlers().useForAll();
+  }
+
+  public loadOwnHandlers(): OwnHandlers {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- few tests need it, and all would pay for it
+    const loaded = require('./own-handlers') as typeof import('./own-handlers');
+    const { ioLimit, allowNotChecked } = this.options;
+    const options = { settings: this.settings, patience: optionalSeconds(ioLimit, 'ioLimit') };
+    return (this.ownHandlers ??= new loaded.OwnHandlers(
+      this.emulator,
+      this.driver,
+      this.events,
+      options,
+      allowNotChecked,
+    ));
   }
 
   /** Lets so many seconds pass, or stops as soon as `done` holds, and says whether it did. */
@@ -50,7 +70,7 @@ export class Session {
 
   /** With `subjects`, only what concerns those ARNs, ids and labels. */
   public notChecked(subjects?: readonly string[]): NotChecked[] {
-    return notCheckedIn(this.emulator, subjects);
+    return [...(this.ownHandlers?.notChecked(subjects) ?? []), ...notCheckedIn(this.emulator, subjects)];
   }
 
   public story(origin: number): string {

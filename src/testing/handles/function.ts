@@ -40,8 +40,15 @@ export class TestFunction implements FunctionHandle {
     return this.#function.invocations;
   }
 
+  public get logs(): string[] {
+    const { events, emulator } = this.#session;
+    return events.flatMap((event) =>
+      event.type === 'logged' && event.label === this.label ? [emulator.conceal(event.text)] : [],
+    );
+  }
+
   public handle<Event, Context>(
-    code: FunctionHandler<Event, Context> | LoadedHandler | HandlerModel = {},
+    code: FunctionHandler<Event, Context> | LoadedHandler | HandlerModel | 'auto' = {},
     options: HandlerOptions = {},
   ): void {
     checkOptions('handle', options, HANDLER_OPTIONS);
@@ -49,12 +56,14 @@ export class TestFunction implements FunctionHandle {
     if (arguments.length > 0 && arguments[0] === undefined) {
       throw new InputError(`The handler for ${this.label} is undefined. Check the name of its import.`);
     }
+    if (code === 'auto') return this.#session.loadOwnHandlers().use(this.#part, options.environment);
     const isLoaded = typeof code === 'object' && code !== null && 'load' in code;
     if (isLoaded) checkOptions('A loaded handler', code, LOADED_HANDLER);
     const handler =
       isLoaded || typeof code === 'function'
         ? realHandler(this.#session.driver, this.#part, code as HandlerSource, options)
         : handlerOfModel(code);
+    this.#session.ownHandlers?.forget(this.#part);
     this.#function.handle(handler);
   }
 
@@ -72,6 +81,7 @@ export class TestFunction implements FunctionHandle {
   }
 
   public stop(): void {
+    this.#session.ownHandlers?.forget(this.#part);
     this.#function.handle(undefined);
   }
 }

@@ -94,6 +94,9 @@ export function hintsFor({ emulator, topology }: Session, queueArn: string): str
       : `The clock is at ${formatTime(now)}, and the queue still holds ${size}.`,
     ...idle
       .map(codeOf)
-      .map((label) => `${label} has no handler, so it does not poll. Call aws.function('${label}').handle(…).`),
+      .map(
+        (label) =>
+          `${label} has no handler, so it does not poll. Call aws.function('${label}').handle(…). To run its own code, pass 'auto'.`,
+      ),
   ];
 }

@@ -3,6 +3,7 @@ import { EmulatorEvent } from '../../../emulator';
 import { DrilledQueue } from '../../harness/drilled-queue';
 import { DrillRun } from '../../harness/run';
 import { Steps } from '../../harness/steps';
+import { THIN_MARGIN } from '../../verdict/grade';
 import { Observation } from '../../verdict/observation';
 
 const LONGEST_QUOTE = 160;
@@ -15,6 +16,7 @@ export function* observeRedelivery(drilled: DrilledQueue): Steps<Observation> {
   const run = new DrillRun(drilled, {
     consumers: { injectFault: ([{ receiveCount }]) => (receiveCount === 1 ? 'crash' : undefined) },
   });
+  const { isUnattended } = drilled.realConsumer!;
   const message = run.send();
   const firstEffects = yield* sideEffectsUntil(run, () => message.lastFailure !== undefined || !message.isPending);
   const laterEffects = yield* sideEffectsUntil(run, () => !message.isPending);
@@ -23,8 +25,9 @@ export function* observeRedelivery(drilled: DrilledQueue): Steps<Observation> {
     const quote = laterEffects[0].slice(0, LONGEST_QUOTE);
     const handler = run.consumers.openingLabel;
     const text = `${handler} did a side effect twice when a message came again after a crash: ${quote}.`;
-    return { text, harm: 'twice', run, exampleOrigin: message.origin };
+    return { text, harm: 'twice', ...(isUnattended && THIN_MARGIN), run, exampleOrigin: message.origin };
   }
+  if (firstEffects.length === 0 && isUnattended) return {};
   if (firstEffects.length === 0) return { unknowns: [new Unknown({ kind: 'no-side-effect-seen' })] };
   return message.timesProcessed > 0 ? { text: 'A message that came again caused no second side effect.' } : {};
 }

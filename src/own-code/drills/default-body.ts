@@ -1,0 +1,38 @@
+import { parseArn } from '../../aws/arn';
+import { exactValuesAt } from '../../aws/event-shapes';
+import { eventEnvelope } from '../../aws/eventbridge/envelope';
+import { URLS_ON_AWS } from '../../emulator/public-urls';
+import { envelope } from '../../emulator/sns/envelope';
+import { Queue, RuleTarget, Subscription, Topology } from '../../topology';
+
+const SENT_AT = Date.UTC(2030, 0, 1);
+
+/** A small JSON object, wrapped as the queue's topic or rule would wrap it. */
+export function defaultBody(queue: Queue, topology: Topology, n: number): string {
+  const payload = { id: `sample-${n}` };
+  const id = `00000000-0000-4000-8000-${String(n).padStart(12, '0')}`;
+  const route = topology.routesTo(queue.arn).find(({ enabled }) => enabled !== false);
+  if (route?.via === 'subscription' && route.rawDelivery !== true) return fromTopic(route, id, payload);
+  if (route?.via === 'rule' && route.input === undefined) return fromRule(route, id, payload);
+  return JSON.stringify(payload);
+}
+
+function fromTopic({ producerArn, arn }: Subscription, messageId: string, payload: object): string {
+  return envelope({
+    messageId,
+    topicArn: producerArn,
+    subscriptionArn: arn,
+    snsOrigin: URLS_ON_AWS.snsOrigin(producerArn),
+    message: JSON.stringify(payload),
+    timestamp: SENT_AT,
+    signatureVersion: '1',
+  });
+}
+
+function fromRule({ pattern, targetArn }: RuleTarget, id: string, detail: object): string {
+  const { account = '', region = '' } = parseArn(targetArn) ?? {};
+  const [source = 'sample'] = exactValuesAt(pattern, 'source');
+  const [detailType = 'Sample'] = exactValuesAt(pattern, 'detail-type');
+  const time = new Date(SENT_AT);
+  return JSON.stringify(eventEnvelope({ id, source, detailType, account, region, time, resources: [], detail }));
+}

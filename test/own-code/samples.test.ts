@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { defaultBody } from '../../src/own-code/drills/default-body';
+import { readSamplesFile } from '../../src/own-code/drills/samples-file';
+import { project } from '../runtimes/project';
+import { arn, ref, resource, stackWith } from '../support/sound-stack';
+import { topologyFrom } from '../support/topology';
+
+const bodiesIn = (samples: string) =>
+  readSamplesFile(join(project({ samples }), 'samples')).messages!.map(({ body }) => body);
+
+test.each([
+  ['a body on each line', '{"a":1}\n\nplain text\n', ['{"a":1}', 'plain text']],
+  ['the same from Windows', '\uFEFF{"a":1}\r\nplain text\r\n', ['{"a":1}', 'plain text']],
+  ['one JSON body', '{\n  "a": 1\n}\n', ['{\n  "a": 1\n}']],
+  ['a JSON list', '[{ "a": 1 }, "plain text"]', ['{"a":1}', 'plain text']],
+  ["Lambda's event", '{"Records":[{"body":"one"},{"body":"two"}]}', ['one', 'two']],
+  ["S3's event, which is a body", '{"Records":[{"s3":{}}]}', ['{"Records":[{"s3":{}}]}']],
+  ['an export', '\uFEFF{"version":1,"body":"one"}\r\n{"version":1,"body":"two"}\r\n', ['one', 'two']],
+])('a file of samples may be %s', (_, text, bodies) => {
+  expect(bodiesIn(text)).toEqual(bodies);
+});
+
+test.each([
+  ['', 'holds no message'],
+  ['{\n  "a": 1,\n}', 'is not valid JSON'],
+  ['{"version":1,"body":"one"}\n{"version":1}\n', 'samples:2:'],
+])('the file %j is refused', (text, problem) => {
+  expect(() => bodiesIn(text)).toThrow(problem);
+});
+
+describe('the default sample', () => {
+  const bodyUnder = (changes: object) => {
+    const topology = topologyFrom(stackWith(changes));
+    return JSON.parse(defaultBody(topology.all('queue')[0], topology, 7));
+  };
+  const subscribed = (RawMessageDelivery: boolean) => ({
+    Events: resource('SNS::Topic'),
+    Feed: resource('SNS::Subscription', {
+      TopicArn: ref('Events'),
+      Protocol: 'sqs',
+      Endpoint: arn('Jobs'),
+      RawMessageDelivery,
+    }),
+  });
+
+  test("is in SNS's envelope, unless delivery is raw", () => {
+    expect(bodyUnder(subscribed(false))).toMatchObject({ Type: 'Notification', Message: '{"id":"sample-7"}' });
+    expect(bodyUnder(subscribed(true))).toEqual({ id: 'sample-7' });
+  });
+
+  test("is the detail of a rule's event", () => {
+    const Feed = resource('Events::Rule', {
+      EventPattern: { source: ['shop'] },
+      Targets: [{ Id: 'jobs', Arn: arn('Jobs') }],
+    });
+    expect(bodyUnder({ Feed })).toMatchObject({ source: 'shop', detail: { id: 'sample-7' } });
+  });
+});
