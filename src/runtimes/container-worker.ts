@@ -1,7 +1,8 @@
 import { clearTimeout, setTimeout } from 'node:timers';
 import { AwsClient } from './aws-endpoint';
 import { ProcessHost } from './host';
-import { Child, Program } from './processes/child';
+import { Child } from './processes/child';
+import { ProgramFactory } from './programs';
 import { CallOptions } from '../actions';
 import { LogLevel } from '../emulator';
 import { Worker } from '../topology';
@@ -20,7 +21,7 @@ export class ContainerWorker implements AwsClient {
   constructor(
     private readonly host: ProcessHost,
     private readonly worker: Worker,
-    private readonly programFor: (endpoint: string) => Program,
+    private readonly programFor: ProgramFactory,
   ) {}
 
   public identity(): CallOptions {
@@ -30,7 +31,7 @@ export class ContainerWorker implements AwsClient {
 
   public async start(): Promise<void> {
     const { endpoint } = this.host;
-    const program = this.programFor(await endpoint.open());
+    const program = await this.programFor(await endpoint.open());
     if (this.isStopped) return;
     const accessKey = endpoint.admit(this);
     const variables = { PYTHONUNBUFFERED: '1', ...program.variables, AWS_ACCESS_KEY_ID: accessKey };

@@ -12,8 +12,8 @@ import { servedUrls } from '../wire/served-urls';
 
 type Variables = Readonly<Record<string, string>>;
 
-/** Gives the program, once the URL is known at which it calls AWS. Throws `InputError`. */
-export type ProgramFactory = (endpoint: string) => Program;
+/** Gives the program, once the URL is known at which it calls AWS. Rejects with `InputError`. */
+export type ProgramFactory = (endpoint: string) => Promise<Program>;
 
 export interface ProgramOptions {
   readonly snapshot?: boolean;
@@ -61,7 +61,7 @@ export class Programs {
     const { scratch, emulator } = this;
     const { snapshot, servedAt } = this.options;
     const overrides = plan.environment;
-    const build: ProgramFactory = (endpoint) => {
+    const build: ProgramFactory = async (endpoint) => {
       this.addCaveats(label, declared, overrides);
       const localize = servedUrls(endpoint, emulator.topology).withQueueUrls;
       const variables = childVariables({ region, endpoint, home: scratch.folderFor('home'), declared, overrides });
@@ -71,8 +71,13 @@ export class Programs {
         servedHost: servedAt && new URL(servedAt).host,
       });
     };
-    let program: Program | undefined;
-    return (endpoint) => (program ??= build(endpoint));
+    let program: Promise<Program> | undefined;
+    return (endpoint) => {
+      // A build that failed is tried again, since the user may have mended the code.
+      program ??= build(endpoint);
+      program.catch(() => (program = undefined));
+      return program;
+    };
   }
 
   private addCaveats(label: string, declared: Variables, overrides: Variables): void {

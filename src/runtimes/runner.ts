@@ -140,6 +140,7 @@ export class Runner {
 
   private newRunnable(plan: FunctionPlan, environment?: Readonly<Record<string, string>>): RunnableFunction {
     const fn = this.emulator.functions.get(plan.fn.arn)!;
-    return { fn, launcher: plan.launcher!, program: this.programs.ofFunction(plan, environment) };
+    const sourceFolder = plan.code?.source.kind === 'folder' ? plan.code.source.path : undefined;
+    return { fn, sourceFolder, launcher: plan.launcher!, program: this.programs.ofFunction(plan, environment) };
   }
 }

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { isJsonObject, JsonObject, parseJson } from '../../common/json';
 
 export function isFileAt(path: string): boolean {
@@ -34,4 +34,10 @@ export function moduleFoldersFrom(...folders: readonly string[]): string[] {
 export function objectInFile(file: string): JsonObject {
   const value = isFileAt(file) ? parseJson(readFileSync(file, 'utf8').replace(/^\uFEFF/, '')) : undefined;
   return isJsonObject(value) ? value : {};
+}
+
+/** The first file of this name on the PATH. */
+export function onPath(name: string): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => folder !== '');
+  return folders.flatMap((folder) => [join(folder, name), join(folder, `${name}.exe`)]).find(isFileAt);
 }

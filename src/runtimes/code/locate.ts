@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { localCopyOf } from './assets';
 import { CannotRun } from './cannot-run';
-import { isFileAt, isFolderAt, moduleFoldersFrom } from './folders';
+import { isFileAt, isFolderAt, moduleFoldersFrom, onPath } from './folders';
 import { CodeSource, LocatedCode, LocatedLayer, RuntimeFamily } from './located';
 import { nodeFileOf, splitNodeHandler } from './node-entry';
 import { LambdaFunction } from '../../topology';
@@ -79,6 +79,8 @@ function runnableSource(
       : { problem: 'no-esbuild' };
   }
   const lacks = missingEntry(path, content, family, runtime, handler);
+  const isGo = family === 'provided' && lacks !== undefined && readdirSync(path).some((name) => name.endsWith('.go'));
+  if (isGo && onPath('go')) return { kind: 'go', path };
   return lacks === undefined ? source : { problem: 'not-built', path, lacks };
 }
 

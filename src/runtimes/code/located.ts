@@ -8,6 +8,8 @@ export type CodeSource = Readonly<
   /** A zip or a jar. */
   | { kind: 'archive'; path: string }
   | { kind: 'inline'; text: string }
+  /** The sources of a Go program. */
+  | { kind: 'go'; path: string }
   /** Sources that `sam build` would bundle. `esbuild` is the path of the project's own copy. */
   | { kind: 'esbuild'; path: string; properties: JsonObject; esbuild: string }
 >;

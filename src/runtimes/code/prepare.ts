@@ -24,7 +24,10 @@ export interface PrepareOptions {
   readonly localize?: (text: string) => string;
 }
 
-/** Unzips, writes or bundles the code as needed. A plain folder is used where it is. Throws `InputError`. */
+/**
+ * Unzips, writes or bundles the code as needed. A plain folder is used where it is, and Go sources get an empty folder
+ * to be compiled into. Throws `InputError`.
+ */
 export function prepareCode(code: LocatedCode, options: PrepareOptions = {}): PreparedCode {
   const { scratch = new Scratch(), snapshot = false, localize = (text) => text } = options;
   const { source, family, handler, layers } = code;
@@ -39,7 +42,7 @@ export function prepareCode(code: LocatedCode, options: PrepareOptions = {}): Pr
     writeFileSync(join(folder, family === 'python' ? 'index.py' : 'index.js'), localize(source.text));
   } else if (source.kind === 'archive') {
     unzip(source.path, folder);
-  } else {
+  } else if (source.kind === 'folder') {
     copyCode(source.path, folder);
   }
   return { folder, layersFolder, handler };

@@ -10,8 +10,9 @@ import { AwsClient } from '../aws-endpoint';
 import { InvokeMessage, ReportedError, RuntimeMessage } from '../bootstrap/messages';
 import { ProcessHost } from '../host';
 import { Launcher } from '../launch/launcher';
-import { Child, Program } from '../processes/child';
+import { Child } from '../processes/child';
 import { Lines } from '../processes/lines';
+import { ProgramFactory } from '../programs';
 
 /** In seconds. Lambda gives a start this long, and then tries once more within the function's timeout. */
 const INIT_LIMIT = 10;
@@ -20,8 +21,9 @@ const INIT_LIMIT = 10;
 export interface RunnableFunction {
   readonly fn: InvokedFunction;
   readonly launcher: Launcher;
-  /** Throws `InputError` if the code cannot be laid out. */
-  program(endpoint: string): Program;
+  readonly program: ProgramFactory;
+  /** Where the user keeps the code, of which the program may run a copy. */
+  readonly sourceFolder?: string;
 }
 
 export interface EnvironmentListener {
@@ -41,6 +43,7 @@ export class ExecutionEnvironment implements AwsClient {
   public invocation?: Invocation;
   private readonly accessKey: string;
   private child?: Child;
+  private directory?: string;
   private api?: RuntimeApi;
   private countdown?: Countdown;
   private clockWaits = 0;
@@ -111,7 +114,8 @@ export class ExecutionEnvironment implements AwsClient {
   }
 
   private async spawn(): Promise<void> {
-    const program = this.runnable.program(await this.host.endpoint.open());
+    const program = await this.runnable.program(await this.host.endpoint.open());
+    this.directory = program.directory;
     const variables: Record<string, string> = { ...program.variables, AWS_ACCESS_KEY_ID: this.accessKey };
     if (!program.hasPipe) {
       this.api = new RuntimeApi((message) => this.receive(message));
@@ -193,9 +197,12 @@ export class ExecutionEnvironment implements AwsClient {
   }
 
   private failure(reported: ReportedError): InvocationOutcome {
-    const remedy = reported.errorType === 'Runtime.ImportModuleError' && this.runnable.launcher.importRemedy;
+    const { launcher, sourceFolder } = this.runnable;
+    const remedy = reported.errorType === 'Runtime.ImportModuleError' && launcher.importRemedy;
     const errorMessage = remedy ? `${reported.errorMessage}. ${remedy}` : reported.errorMessage;
-    return { kind: 'threw', error: new FunctionError({ ...reported, errorMessage }) };
+    const error = new FunctionError({ ...reported, errorMessage });
+    if (this.directory && sourceFolder) error.stack = error.stack!.replaceAll(this.directory, () => sourceFolder);
+    return { kind: 'threw', error };
   }
 
   private log(text: string, level?: LogLevel): void {

@@ -1,11 +1,8 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { Launcher } from './launcher';
+import { BUILD_LIMIT, Launcher } from './launcher';
 import { CannotRun } from '../code/cannot-run';
 import { isFolderAt } from '../code/folders';
-
-/** In seconds. A command such as `go run .` compiles before it starts. */
-const INIT_LIMIT = 120;
 
 /** Runs a command from the settings. It keeps the user's home folder, where build tools have their caches. */
 export function commandLauncher(
@@ -16,7 +13,7 @@ export function commandLauncher(
   const directory = resolve(folder);
   if (!isFolderAt(directory)) return { problem: 'missing', path: directory };
   return {
-    initLimit: INIT_LIMIT,
+    initLimit: BUILD_LIMIT,
     program: ({ variables }) => ({
       command,
       directory,

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { Launcher } from './launcher';
-import { codeVariables, onPath } from './paths';
+import { codeVariables } from './paths';
 import { CannotRun } from '../code/cannot-run';
-import { isFileAt, isFolderAt } from '../code/folders';
+import { isFileAt, isFolderAt, onPath } from '../code/folders';
 import { jarsIn } from '../code/locate';
 import { LocatedCode } from '../code/located';
 

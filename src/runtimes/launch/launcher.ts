@@ -1,6 +1,9 @@
 import { PreparedCode } from '../code/prepared';
 import { Program } from '../processes/child';
 
+/** The real seconds to start, for a function that may compile first. */
+export const BUILD_LIMIT = 300;
+
 /** What is known by the time that a function's first process starts. */
 export interface LaunchContext {
   /** Those of Lambda, the template and the settings. */
@@ -20,5 +23,5 @@ export interface Launcher {
   /** What to do about a module that cannot be imported. */
   readonly importRemedy?: string;
   /** A program with a pipe speaks to us over that. Any other uses Lambda's Runtime API. */
-  program(context: LaunchContext): Program;
+  program(context: LaunchContext): Program | Promise<Program>;
 }

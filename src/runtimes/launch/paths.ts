@@ -1,14 +1,7 @@
 import { delimiter, join } from 'node:path';
-import { isFileAt } from '../code/folders';
 import { PreparedCode } from '../code/prepared';
 
 export const BOOTSTRAPS = join(__dirname, '..', '..', '..', 'assets', 'runtimes');
-
-/** The first file of this name on the PATH. */
-export function onPath(name: string): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => folder !== '');
-  return folders.flatMap((folder) => [join(folder, name), join(folder, `${name}.exe`)]).find(isFileAt);
-}
 
 /** The folders of a search path from a template, with Lambda's own folders replaced by those of this machine. */
 export function localSearchPath(written: string | undefined, { folder, layersFolder }: PreparedCode): string[] {

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { Launcher } from './launcher';
+import { compileGo } from './go';
+import { BUILD_LIMIT, Launcher } from './launcher';
 import { codeVariables } from './paths';
 import { InputError } from '../../aws/errors';
 import { CannotRun, describeCannotRun } from '../code/cannot-run';
@@ -19,9 +20,11 @@ export function providedLauncher({ source, runtime, handler }: LocatedCode): Lau
   const inPlace = source.kind === 'folder' ? join(source.path, name) : '';
   if (isFileAt(inPlace) && isForeign(inPlace)) return { problem: 'foreign-executable', path: inPlace };
   return {
-    program({ variables, prepare }) {
+    initLimit: source.kind === 'go' ? BUILD_LIMIT : undefined,
+    async program({ variables, prepare }) {
       const prepared = prepare();
       const { folder, layersFolder = folder } = prepared;
+      if (source.kind === 'go') await compileGo(source.path, join(folder, name));
       const executable = [join(folder, name), join(layersFolder, name)].find(isFileAt);
       const path = source.kind === 'inline' ? folder : source.path;
       if (!executable) throw new InputError(describeCannotRun({ problem: 'not-built', path, lacks: name }));

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Launcher } from './launcher';
-import { BOOTSTRAPS, codeVariables, localSearchPath, onPath } from './paths';
+import { BOOTSTRAPS, codeVariables, localSearchPath } from './paths';
 import { CannotRun } from '../code/cannot-run';
-import { foldersUpFrom, isFileAt } from '../code/folders';
+import { foldersUpFrom, isFileAt, onPath } from '../code/folders';
 import { LocatedCode } from '../code/located';
 
 const PROBE = 'import site, sys; print(sys.executable, "%d.%d" % sys.version_info[:2], site.getuserbase(), sep="\\n")';

@@ -19,7 +19,7 @@ export interface Program {
 export interface ChildListener {
   onOutput(line: string): void;
   /** `how` is in the words that Lambda uses, such as "exit status 1" or "signal: SIGKILL". */
-  onExit(how: string): void;
+  onExit(how: string, code: number | null): void;
 }
 
 /** A process and all that it starts. It does not keep us alive, and does not outlive us. */
@@ -59,7 +59,7 @@ export class Child {
     }).then((how) => {
       this.flushOutput();
       for (const socket of sockets) socket.destroy();
-      listener.onExit(how);
+      listener.onExit(how, child.exitCode);
     });
   }
 
