@@ -51,6 +51,9 @@ export const STALL_METRICS = {
 } as const;
 export type StallMetricId = keyof typeof STALL_METRICS;
 
+/** The id and label of the expression. */
+export const STALL_RESULT = { id: 'stalled', label: 'Consumer is stalled' } as const;
+
 /** What the alarm needs to know of a queue. Times are in seconds, and undefined when they are unknown. */
 export interface WatchedQueue {
   readonly fifo: boolean;
@@ -95,6 +98,15 @@ export function planStallAlarm(queue: WatchedQueue): StallAlarmPlan {
     period: window.period,
     evaluationPeriods: window.evaluationPeriods,
   };
+}
+
+export function describeStallAlarm(queueName: string, fifo: boolean): string {
+  return (
+    `The consumer of ${queueName} has stopped, fails every message or is too slow` +
+    `${fifo ? ', or one message is blocking its group' : ''}. ` +
+    "Check the consumer's errors, throttles and last deployment, and the services that it calls. " +
+    'Messages that outlive the retention period are deleted, not dead-lettered.'
+  );
 }
 
 /** The age at which the alarm fires whatever the consumer does. A quarter of the retention leaves time to act. */

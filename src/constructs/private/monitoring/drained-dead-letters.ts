@@ -1,4 +1,5 @@
 import { aws_cloudwatch as cloudwatch } from 'aws-cdk-lib';
+import { DRAINED_DEPTH_ALARM } from '../../../aws/sqs/dead-letter-alarms';
 
 /**
  * Has a dead-letter queue's depth alarm count receives too, for a queue that a function empties before its depth is
@@ -6,16 +7,13 @@ import { aws_cloudwatch as cloudwatch } from 'aws-cdk-lib';
  */
 export function countReceivesToo(depthAlarm: cloudwatch.Alarm): void {
   const alarm = depthAlarm.node.defaultChild as cloudwatch.CfnAlarm;
-  const { namespace, dimensions, period = 60 } = alarm;
-  const query = (id: string, metricName: string, stat: string): cloudwatch.CfnAlarm.MetricDataQueryProperty => ({
-    id,
-    metricStat: { metric: { namespace, metricName, dimensions }, period, stat },
+  const { id, expression, label, metrics } = DRAINED_DEPTH_ALARM;
+  const { namespace, dimensions, period = DRAINED_DEPTH_ALARM.period } = alarm;
+  const queries = Object.entries(metrics).map(([metricId, { metricName, statistic }]) => ({
+    id: metricId,
+    metricStat: { metric: { namespace, metricName, dimensions }, period, stat: statistic },
     returnData: false,
-  });
-  alarm.metrics = [
-    { id: 'failed', expression: 'FILL(visible, 0) + FILL(received, 0)', label: 'Dead letters', returnData: true },
-    query('visible', 'ApproximateNumberOfMessagesVisible', 'Maximum'),
-    query('received', 'NumberOfMessagesReceived', 'Sum'),
-  ];
+  }));
+  alarm.metrics = [{ id, expression, label, returnData: true }, ...queries];
   alarm.namespace = alarm.metricName = alarm.dimensions = alarm.statistic = alarm.period = undefined;
 }

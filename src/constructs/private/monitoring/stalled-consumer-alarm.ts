@@ -1,14 +1,22 @@
 import { aws_cloudwatch as cloudwatch, aws_sqs as sqs, Duration, Lazy, Token, Tokenization } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { AlarmRole, cfnAlarmOf, queueAlarm, shortPathOf } from './queue-alarm';
-import { ageLimitOf, planStallAlarm, STALL_METRICS, StallAlarmPlan, WatchedQueue } from '../../../aws/sqs/stall-alarm';
+import { longestJob } from '../../../aws/sqs/longest-job';
+import {
+  ageLimitOf,
+  describeStallAlarm,
+  planStallAlarm,
+  STALL_METRICS,
+  STALL_RESULT,
+  StallAlarmPlan,
+  WatchedQueue,
+} from '../../../aws/sqs/stall-alarm';
 import { MINUTE } from '../../../common/duration';
 import { ResourceIndex } from '../synthesis/resource-index';
 import { cfnQueueOf, propertyOverridesOf } from '../synthesis/resources';
 import { knownNumber } from '../synthesis/tokens';
 import { queueBackoffOf } from '../timing/backoff-schedule';
 import { QueueTiming } from '../timing/queue-timing';
-import { longestJob } from '../timing/timing';
 
 const ROLE: AlarmRole = { kind: 'stalledConsumer', tellsOfRecovery: true };
 /** The alarm counts messages in a backoff only if their first wait is this short, or a brief outage would page. */
@@ -28,11 +36,7 @@ export function stalledConsumerAlarm(scope: IConstruct, id: string, timing: Queu
     threshold:
       timing.maxMessageAge ?? Lazy.uncachedNumber({ produce: () => Number(ageLimitOf(watchedQueueOf(timing))) }),
     evaluationPeriods: 1,
-    alarmDescription:
-      `The consumer of ${shortPathOf(queue)} has stopped, fails every message or is too slow` +
-      `${queue.fifo ? ', or one message is blocking its group' : ''}. ` +
-      "Check the consumer's errors, throttles and last deployment, and the services that it calls. " +
-      'Messages that outlive the retention period are deleted, not dead-lettered.',
+    alarmDescription: describeStallAlarm(shortPathOf(queue), queue.fifo),
   });
 
   // The template gets the metric math in place of that single metric.
@@ -83,5 +87,5 @@ function queriesOf(plan: StallAlarmPlan, queue: sqs.Queue): cloudwatch.CfnAlarm.
     const metric = { namespace: 'AWS/SQS', metricName, dimensions: [{ name: 'QueueName', value: queueName }] };
     return { id, metricStat: { metric, period: plan.period, stat: statistic }, returnData: false };
   });
-  return [{ id: 'stalled', expression: plan.expression, label: 'Consumer is stalled', returnData: true }, ...metrics];
+  return [{ ...STALL_RESULT, expression: plan.expression, returnData: true }, ...metrics];
 }

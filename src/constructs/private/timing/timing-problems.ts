@@ -1,5 +1,6 @@
-import { Timing, workPerReceive } from './timing';
+import { Timing } from './timing';
 import { SQS } from '../../../aws/limits';
+import { workPerReceive } from '../../../aws/sqs/longest-job';
 import { timeToDeadLetter } from '../../../aws/sqs/retries';
 import { lambdaVisibility } from '../../../aws/sqs/visibility';
 import { formatDuration } from '../../../common/duration';

@@ -1,12 +1,9 @@
 import { LAMBDA, SQS } from '../../../aws/limits';
+import { FALLBACK_VISIBILITY } from '../../../aws/sqs/longest-job';
 import { QueueMetadata } from '../../../aws/sqs/metadata';
 import { FEWEST_RECEIVES, RetryTiming } from '../../../aws/sqs/retries';
 import { lambdaVisibility, pollingVisibility } from '../../../aws/sqs/visibility';
-import { MINUTE } from '../../../common/duration';
 import { LambdaConsumer } from '../consumers/consumers';
-
-/** The visibility timeout of a queue with no known consumer. A worker with a heartbeat gets no more than this. */
-export const FALLBACK_VISIBILITY = 5 * MINUTE;
 
 /** Who consumes a queue: the mappings that synthesis found, and what the queue's props declare. */
 export interface QueueConsumers {
@@ -56,21 +53,4 @@ function forUnseenFunction(batchingWindow: number, retention: number): number {
 function forWorker(processingTime: number, { messagesPerReceive = 1, heartbeat }: QueueMetadata): number {
   const needed = pollingVisibility(processingTime, messagesPerReceive);
   return heartbeat ? Math.min(needed, FALLBACK_VISIBILITY) : needed;
-}
-
-/** The longest that a polling worker spends on the messages of one receive. */
-export function workPerReceive({ processingTimeSeconds = 0, messagesPerReceive = 1 }: QueueMetadata): number {
-  return processingTimeSeconds * messagesPerReceive;
-}
-
-/** The longest that a healthy consumer holds a message before it deletes one. */
-export function longestJob({ lambdas, declared, visibility }: Timing): number {
-  const unseenTimeout =
-    declared.consumerTimeoutSeconds ?? Math.min(LAMBDA.managedInstancesTimeout, visibility ?? Infinity);
-  const timeouts = lambdas.map(({ timeout }) => timeout ?? unseenTimeout);
-  const longest = Math.max(...timeouts, declared.consumerTimeoutSeconds ?? 0, workPerReceive(declared));
-  if (longest > 0) return longest;
-  // With no known consumer, a job may last as long as its message is hidden. The alarm's shortest wait covers the
-  // fallback, so only a longer timeout counts.
-  return visibility !== undefined && visibility > FALLBACK_VISIBILITY ? visibility : 0;
 }
