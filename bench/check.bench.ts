@@ -1,6 +1,6 @@
 /** `check` as a whole process, beside cfn-lint when that is on PATH. */
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
@@ -48,6 +48,17 @@ function assembly(stacks: number): string {
   return path;
 }
 
+/** Repairs a fresh copy of a template whose queues have no dead-letter queue and no alarm. */
+function fix(queues: number): () => number {
+  const entries = Array.from({ length: queues }, (_, index) => [`Queue${index}`, { Type: 'AWS::SQS::Queue' }]);
+  const [original, copy] = [join(folder, `bare-${queues}.yaml`), join(folder, `fixed-${queues}.yaml`)];
+  writeFileSync(original, stringify({ Resources: Object.fromEntries(entries) }));
+  return () => {
+    copyFileSync(original, copy);
+    return timed(process.execPath, [MAIN, 'check', copy, '--fix', '--alerts-to', 'on-call@example.com'], [0]);
+  };
+}
+
 async function main(): Promise<void> {
   const hasLint = spawnSync('cfn-lint', ['--version']).status === 0;
   if (!hasLint) console.log('cfn-lint is not on PATH, so there is nothing to compare with.\n');
@@ -69,6 +80,15 @@ async function main(): Promise<void> {
     [
       ['500 resources', one, 1],
       ['5,000 resources', ten, ten / one],
+    ],
+  );
+  // Each queue gains four resources, and a template holds at most 500.
+  const { few, many } = await sideBySide(ROUNDS, { few: fix(9), many: fix(90) });
+  printTable(
+    ['Bare queues', 'check --fix, ms', 'Relative'],
+    [
+      ['9', few, 1],
+      ['90', many, many / few],
     ],
   );
 }

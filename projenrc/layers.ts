@@ -3,7 +3,7 @@ import { typescript } from 'projen';
 /** The folders of `src`, top row first. Each imports only from the rows below it. */
 const ROWS = [
   ['cli', 'testing'],
-  ['control'],
+  ['control', 'repair'],
   ['report', 'nag', 'own-code'],
   ['runtimes'],
   ['diff', 'cures', 'settings'],
@@ -19,9 +19,9 @@ const ROWS = [
   ['common'],
 ];
 const FOLDERS = ROWS.flat();
-const READS_TEMPLATES = ['cli', 'testing', 'own-code', 'nag', 'settings'];
+const READS_TEMPLATES = ['cli', 'testing', 'repair', 'own-code', 'nag', 'settings'];
 /** Rules and drills are separate judges, so neither `drills` nor anything below it may import `rules`. */
-const RUNS_RULES = ['cli', 'testing', 'report', 'nag', 'diff', 'cures', 'settings'];
+const RUNS_RULES = ['cli', 'testing', 'repair', 'report', 'nag', 'diff', 'cures', 'settings'];
 const USES_CDK = ['constructs', 'nag', 'testing'];
 
 /** Turns the table above into lint rules. */

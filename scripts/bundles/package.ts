@@ -27,7 +27,8 @@ require("node:module").enableCompileCache?.();
 const commands = ${JSON.stringify(COMMANDS)};
 const [first, second] = process.argv.slice(2);
 const wanted = first === "help" ? second : first;
-require("./cli-" + (commands.includes(wanted) ? wanted : commands[0]));
+const command = commands.includes(wanted) ? wanted : commands[0];
+require(command === "check" && process.argv.includes("--fix") ? "./cli-check-fix" : "./cli-" + command);
 `;
 
 /**
@@ -95,7 +96,13 @@ async function bundle(name: string, input: BuildOptions): Promise<Metafile> {
 /** The whole CLI but for the other commands, which it loads only when they are asked for. */
 async function bundleCommand(command: string): Promise<Metafile> {
   const others = COMMANDS.filter((name) => name !== command).map((name) => `./commands/${name}`);
-  return bundle(`cli-${command}`, { entryPoints: ['src/cli/main.ts'], external: others });
+  return bundle(`cli-${command}`, { entryPoints: ['src/cli/main.ts'], external: [...others, './fix-templates'] });
+}
+
+/** Repairs need the drills and `diff`, which no other run of `check` should have to parse. */
+async function bundleCheckWithFix(): Promise<Metafile> {
+  const others = COMMANDS.filter((name) => name !== 'check').map((name) => `./commands/${name}`);
+  return bundle('cli-check-fix', { entryPoints: ['src/cli/main.ts'], external: others });
 }
 
 /** Each name is spelled out, because that is how Node finds what an `import` may ask for. */
@@ -123,7 +130,7 @@ export default async function bundlePackage(): Promise<void> {
   const core = await bundle('core', { stdin: { contents: CORE, resolveDir: LIB } });
   // The worker has its own file, since users bundle it, and `core.js` would bring the CDK along.
   const worker = await bundle('worker', { entryPoints: ['src/worker/index.ts'] });
-  const commands = await Promise.all(COMMANDS.map(bundleCommand));
+  const commands = await Promise.all([...COMMANDS.map(bundleCommand), bundleCheckWithFix()]);
   const libraries = await Promise.all(
     LOADED_APART.map((name) =>
       bundle(basename(name), { stdin: { contents: `module.exports = require('${name}');`, resolveDir: ROOT } }),

@@ -38,6 +38,8 @@ export interface Reading {
   /** Of the templates that could be read. */
   readonly topology: Topology;
   readonly files: FileAccount;
+  /** What the topology was built from, for a caller that goes on to build it again with changes. */
+  readonly stacks?: readonly StackInput[];
 }
 
 export interface StackInMemory {
@@ -119,7 +121,7 @@ function readingOf({ stacks, ...files }: FoundStacks, options: ReadOptions): Rea
   const usable = files.unreadable.length > 0 ? declaredIn(stacks, options) : options;
   const resolution = resolutionOf(stacks, usable);
   const read = new Set(resolution.stacks.map(({ document }) => document.file));
-  return { topology: withProductionOf(resolution, stacks, usable), files: { ...files, read: [...read] } };
+  return { topology: withProductionOf(resolution, stacks, usable), files: { ...files, read: [...read] }, stacks };
 }
 
 /** Moves the stacks that cannot be resolved, each taken alone, to the unreadable files. */

@@ -1,8 +1,8 @@
-import { repaired } from './repair';
 import { runDrills } from '../../src/drills';
 import { DrillReport } from '../../src/report/drills/report';
 import { asComplete } from '../../src/topology/complete';
 import { FAULTS } from '../support/faults';
+import { withFixes } from '../support/repair';
 import { arn, FROM_TOPIC, mapping, queue, REPEAT_ALARM, resource, stackWith } from '../support/sound-stack';
 import { topologyFrom } from '../support/topology';
 
@@ -19,7 +19,7 @@ function failuresOf(template, options = {}) {
 /** Repairs each failure alone, and gives what its drill then says. It leaves out repairs that take a person. */
 function afterRepairs(template, options = {}) {
   return failuresOf(template, options).flatMap(({ drill, queue: { id }, cures }) => {
-    const mended = repaired(template, cures);
+    const mended = withFixes(template, cures, options);
     if (!mended) return [];
     const topology = topologyUnder(mended, options);
     const queues = topology.all('queue').filter((each) => each.id === id);

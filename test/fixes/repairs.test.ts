@@ -1,20 +1,15 @@
 import { CLOUDFORMATION, Fix } from '../../src/fixes';
+import { keysOfSetting } from '../../src/repair/edits/settings';
 import { check } from '../../src/rules';
 import { FAULTS } from '../support/faults';
 import { topologyFrom } from '../support/topology';
-
-const ATTRIBUTES = ['DeletionPolicy', 'UpdateReplacePolicy'];
-const IN_PIPE_SOURCE: unknown[] = ['poller.batchSize', 'poller.batchingWindow'];
-const PIPE_SOURCE = ['SourceParameters', 'SqsQueueParameters'];
 
 /** Writes a fix into a template from its data alone, as a tool would. */
 function apply(template, fix: Extract<Fix, { kind: 'set' | 'remove' }>, faultyPart) {
   const edits = fix.kind === 'set' ? fix.assignments : [{ ...fix, value: undefined }];
   for (const { part = faultyPart, setting, value } of edits) {
-    const parent = part.kind === 'pipe' && IN_PIPE_SOURCE.includes(setting) ? PIPE_SOURCE : [];
-    const path = [...parent, ...CLOUDFORMATION.pathOf(setting).split('.')];
-    const resource = template.Resources[part.logicalId];
-    const root = ATTRIBUTES.includes(path[0]) ? resource : resource.Properties;
+    const path = keysOfSetting(part, setting);
+    const root = template.Resources[part.logicalId];
     const holder = path.slice(0, -1).reduce((node, name) => (node[name] ??= {}), root);
     if (value === undefined) delete holder[path.at(-1)!];
     else holder[path.at(-1)!] = CLOUDFORMATION.spellValue(setting as never, value);

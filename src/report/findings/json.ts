@@ -6,7 +6,8 @@ import { Finding, UncheckedPart } from '../../rules';
 import { factsJson } from '../facts';
 import { jsonDocument } from '../formats/json';
 
-export function findingsJson({ result, files, whyUnjudged }: CheckReport): string {
+/** @param fix What `--fix` did. */
+export function findingsJson({ result, files, whyUnjudged }: CheckReport, fix?: object): string {
   const { findings, notChecked, waived, baselined, queues } = result;
   const curable = new Set(adoptionCures(findings).flatMap((cure) => cure.findings));
   const report = {
@@ -22,6 +23,7 @@ export function findingsJson({ result, files, whyUnjudged }: CheckReport): strin
     queues,
     files,
     nothingJudged: whyUnjudged,
+    fix,
   };
   return jsonDocument(report);
 }

@@ -40,6 +40,8 @@ export interface StackInput {
   /** Equal for the stacks of one app or stage, which are deployed together. */
   readonly stage?: string;
   readonly constructs?: Constructs;
+  /** By file, the templates to take for its nested stacks in place of those on disk. */
+  readonly revisions?: ReadonlyMap<string, Document>;
 }
 
 /** A stack outside any assembly is named after its file or, if that is just `template.yaml`, after its folder. */

@@ -32,6 +32,11 @@ export function parseYaml(file: string, text: string): Document {
   return { file, body: expandAliases(file, body), line: lineFinder(() => scanLines(file, text)) };
 }
 
+/** Parses the text as `parseYaml` does, and tells the listener where each node opens and closes. */
+export function walkYaml(file: string, text: string, listener: LoadOptions['listener']): void {
+  load(file, text, { ...OPTIONS, listener });
+}
+
 function load(file: string, text: string, options: LoadOptions): unknown[] {
   try {
     return loadAll(text, null, options);
@@ -105,6 +110,6 @@ function scanLines(file: string, text: string): KeyLines {
     }
   };
 
-  load(file, text, { ...OPTIONS, listener });
+  walkYaml(file, text, listener);
   return { line: 1, keys: openNodes[0].keys };
 }

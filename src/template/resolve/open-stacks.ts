@@ -65,8 +65,9 @@ function openTree(stack: Stack, context: TreeContext): Stack[] {
 /** Undefined when the nested stack's template is not on disk. */
 function openNestedStack(parent: Parent, { otherStacks, templates }: TreeContext): Stack | undefined {
   const { stack, declaration } = parent;
-  const document = templates.find(stack.document, declaration.body);
-  if (!document) return undefined;
+  const onDisk = templates.find(stack.document, declaration.body);
+  if (!onDisk) return undefined;
+  const document = stack.input.revisions?.get(onDisk.file) ?? onDisk;
   if (isWithin(stack, resolve(document.file))) {
     const problem = `${declaration.logicalId} nests ${document.file}, which it is itself part of. Break the cycle.`;
     throw errorAt(stack.document, declaration.origin.path, problem);

@@ -1,11 +1,19 @@
 import { Command, Option } from 'commander';
 import { baselineFor, noteUnmatched, writeBaseline } from './baseline';
+import { addFixOptions, FixOptions, requireFixFlags } from './fix-options';
+import type { FixOutcome } from './fix-templates';
 import { InputError } from '../../../aws/errors';
 import { FileAccount } from '../../../common/file-account';
 import { plural } from '../../../common/text';
 import { findingsJson } from '../../../report/findings/json';
 import { findingsJunit } from '../../../report/findings/junit';
-import { CheckReport, CheckStrictness, hasCheckFailed, isEmpty } from '../../../report/findings/report';
+import {
+  CheckReport,
+  CheckStrictness,
+  failingFindings,
+  hasCheckFailed,
+  isEmpty,
+} from '../../../report/findings/report';
 import { rulePage } from '../../../report/findings/rule-pages';
 import { findingsSarif } from '../../../report/findings/sarif';
 import { findingsText, FindingsTextOptions } from '../../../report/findings/text';
@@ -20,15 +28,16 @@ import {
   SEVERITIES,
 } from '../../../rules';
 import { checkOptionsOf } from '../../../settings';
+import type { Reading } from '../../../template';
 import { requireAllRead } from '../../../template/files/unreadable';
 import { Topology } from '../../../topology';
 import { Io, usesColour } from '../../io';
-import { addInputs, InputOptions, readInputs } from '../../options/inputs';
+import { addInputs, readInputs } from '../../options/inputs';
 import { requireQueue } from '../../options/queues';
 import { addOpposites } from '../../options/settings';
 import { addToList, completeOption, formatOption } from '../../options/shared';
 
-interface Options extends InputOptions, CheckStrictness {
+interface Options extends FixOptions, CheckStrictness {
   readonly format: 'text' | 'json' | 'sarif' | 'junit';
   readonly rule?: readonly string[];
   readonly queue?: readonly string[];
@@ -60,11 +69,16 @@ export function defineCheck(command: Command, io: Io): void {
       if (options.explain !== undefined) io.stdout.write(rulePage(ruleCalled(options.explain)));
       else run(paths, options, io, command.parent?.version());
     });
+  addFixOptions(command);
   addOpposites(command);
 }
 
 function run(paths: string[], options: Options, io: Io, version: string | undefined): void {
-  const { topology, files } = readInputs(paths, options);
+  requireFixFlags(options);
+  const asFound = readInputs(paths, options);
+  const fix = options.fix ? repair(asFound, options, io) : undefined;
+  // The report is of the files as they now are, and the first reading has given its warnings.
+  const { topology, files } = fix?.hasWritten ? readInputs(paths, { ...options, warn: () => undefined }) : asFound;
   const checkOptions = checkOptionsOf(options.settings);
   const baseline =
     options.writeBaseline === undefined
@@ -83,14 +97,33 @@ function run(paths: string[], options: Options, io: Io, version: string | undefi
   };
   const formats = {
     text: () => findingsText(report, { coloured: usesColour(io), inFull: inFull(options) }),
-    json: () => findingsJson(report),
+    json: () => findingsJson(report, fix?.fields),
     sarif: () => findingsSarif(report, version),
     junit: () => findingsJunit(report),
   };
-  io.stdout.write(formats[options.format]());
+  const hasPrintedPatch = options.dryRun && options.format === 'text';
+  if (!hasPrintedPatch) io.stdout.write(formats[options.format]());
   if (baseline && options.writeBaseline === undefined) noteUnmatched(baseline, whole, io);
   requireComplete(files, whyUnjudged);
   if (hasCheckFailed(report)) io.exitCode = 1;
+}
+
+/** Repairs the findings that would fail this run. */
+function repair(reading: Reading, options: Options, io: Io): FixOutcome {
+  const { topology, files } = reading;
+  const { failOn } = options;
+  // A template that cannot be read may hold the very alarm or policy that seems to be missing.
+  requireAllRead(files);
+  const checkOptions = {
+    ...checkOptionsOf(options.settings),
+    baseline: baselineFor(options.baseline, topology, files),
+  };
+  const whole = check(topology, checkOptions);
+  requireComplete(files, explainUnjudged(whole, files, options));
+  const findings = failingFindings({ result: narrow(whole, topology, options), failOn });
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only for --fix
+  const { fixTemplates } = require('./fix-templates') as typeof import('./fix-templates');
+  return fixTemplates(reading, { findings, checkOptions, failOn }, options, io);
 }
 
 /** A baseline of a part of the templates would drop the entries of the rest. */

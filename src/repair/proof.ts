@@ -1,0 +1,130 @@
+/** Judges an attempt by the text that it would write. */
+import { Attempt } from './attempt';
+import { Templates } from './drafts';
+import { FileChange } from './files';
+import { failingIn, RepairJob } from './job';
+import { Obstacle } from './obstacle';
+import { Change, diff } from '../diff';
+import { drillChanges } from '../diff/drills';
+import { Pair } from '../diff/match';
+import { Pairing } from '../diff/pairing';
+import { touchedQueues } from '../diff/touched';
+import { DrillResult, runDrills } from '../drills';
+import { Finding } from '../rules';
+import { Document } from '../template/files/document';
+import { Part, Queue, Topology } from '../topology';
+
+/** The largest template that CloudFormation takes from S3. */
+const MAX_TEMPLATE_BYTES = 1_000_000;
+
+/** A reason not to write an attempt. */
+export interface Objection {
+  readonly obstacle: Obstacle;
+  readonly file: string;
+  /** The parts that it concerns. None if it concerns the whole file. */
+  readonly parts: readonly Part[];
+}
+
+/** An attempt that may be written. */
+export interface Proof {
+  readonly attempt: Attempt;
+  readonly changes: readonly FileChange[];
+  /** The findings that would still fail. */
+  readonly failing: readonly Finding[];
+  /** Of the queues whose drills could differ. */
+  readonly drills: Pair<readonly DrillResult[]>;
+}
+
+export class Prover {
+  private readonly drilledBefore = new Map<Queue, DrillResult[]>();
+  private readonly failedBefore: ReadonlySet<string>;
+
+  constructor(
+    private readonly job: RepairJob,
+    private readonly templates: Templates,
+    failedBefore: readonly Finding[],
+  ) {
+    this.failedBefore = new Set(failedBefore.map(({ fingerprint }) => fingerprint));
+  }
+
+  /** The cheap tests come first, and the first that objects ends it. */
+  public prove(attempt: Attempt): Proof | Objection[] {
+    const { job } = this;
+    const { changes, documents, objections } = this.textsOf(attempt);
+    if (objections.length > 0) return objections;
+    if (changes.length === 0) return { attempt, changes, failing: job.findings, drills: { before: [], after: [] } };
+
+    const after = job.topologyWith(documents);
+    const failing = failingIn(after, job);
+    const unwanted = failing.flatMap((finding) => this.objectionTo(finding, attempt));
+    if (unwanted.length > 0) return unwanted;
+
+    const unsafe = unsafeAmong(diff(job.topology, after, { checks: job.checkOptions, drills: false }).changes);
+    if (unsafe.length > 0) return unsafe;
+
+    const pairing = new Pairing(job.topology, after);
+    const drills = this.drill(touchedQueues(pairing), after);
+    const harmful = unsafeAmong(drillChanges(drills, pairing));
+    return harmful.length > 0 ? harmful : { attempt, changes, failing, drills };
+  }
+
+  private textsOf({ drafts }: Attempt): {
+    changes: FileChange[];
+    documents: Map<string, Document>;
+    objections: Objection[];
+  } {
+    const changes: FileChange[] = [];
+    const documents = new Map<string, Document>();
+    const objections: Objection[] = [];
+    for (const [file, draft] of drafts.edited) {
+      const template = this.templates.textOf(file);
+      const revision = template.revised(draft.snapshot());
+      if (!revision) {
+        objections.push({ obstacle: { kind: 'unusual-layout' }, file, parts: [] });
+      } else if (Buffer.byteLength(revision.text) > Math.max(MAX_TEMPLATE_BYTES, Buffer.byteLength(template.text))) {
+        objections.push({ obstacle: { kind: 'over-limit', limit: 'bytes' }, file, parts: [] });
+      } else if (revision.text !== template.text) {
+        changes.push({ file, before: template.text, after: revision.text });
+        documents.set(file, revision.document);
+      }
+    }
+    return { changes, documents, objections };
+  }
+
+  private objectionTo(finding: Finding, { repaired, blocked }: Attempt): Objection[] {
+    const { fingerprint, part, related } = finding;
+    const place = { file: part.source.file, parts: [part, ...related] };
+    if (!this.failedBefore.has(fingerprint)) {
+      return [{ ...place, obstacle: { kind: 'new-finding', finding, because: blocked.get(fingerprint) } }];
+    }
+    return repaired.has(fingerprint) ? [{ ...place, obstacle: { kind: 'not-cured' } }] : [];
+  }
+
+  private drill(queues: Pair<Queue[]>, after: Topology): Pair<DrillResult[]> {
+    const { topology, checkOptions, onDrilled } = this.job;
+    const undrilled = queues.before.filter((queue) => !this.drilledBefore.has(queue));
+    let done = 0;
+    const options = {
+      ...checkOptions.objectives,
+      onProgress: () => onDrilled?.(++done, undrilled.length + queues.after.length),
+    };
+    for (const queue of undrilled) this.drilledBefore.set(queue, []);
+    for (const result of runDrills(topology, { ...options, queues: undrilled })) {
+      this.drilledBefore.get(result.queue)!.push(result);
+    }
+    return {
+      before: queues.before.flatMap((queue) => this.drilledBefore.get(queue)!),
+      after: runDrills(after, { ...options, queues: queues.after }),
+    };
+  }
+}
+
+function unsafeAmong(changes: readonly Change[]): Objection[] {
+  return changes
+    .filter(({ effect }) => effect === 'unsafe')
+    .map((change) => ({
+      obstacle: { kind: 'unsafe-change', change },
+      file: change.part.source.file,
+      parts: [change.part],
+    }));
+}

@@ -1,0 +1,241 @@
+import { App, Duration, Stack } from 'aws-cdk-lib';
+import { Template } from 'aws-cdk-lib/assertions';
+import * as lambda from 'aws-cdk-lib/aws-lambda';
+import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
+import { SafeQueue } from 'cdk-safe-queues';
+import fc from 'fast-check';
+import { dump } from 'js-yaml';
+import { EMAIL, onlyGains, project } from './project';
+import { cli } from '../support/cli';
+import { FAULTS } from '../support/faults';
+import * as t from '../support/sound-stack';
+
+const { arn, ref, resource } = t;
+const plainQueue = (properties = {}) => resource('SQS::Queue', properties);
+const one = (Resources, sections = {}) => project({ 'template.json': { ...sections, Resources } });
+const consumed = (name, fn = {}, mapping = {}) => ({
+  [`${name}Role`]: t.role(t.consume(name)),
+  [`${name}Worker`]: resource('Lambda::Function', { Timeout: 20, Role: arn(`${name}Role`), ...fn }),
+  [`${name}Mapping`]: t.mapping(name, `${name}Worker`, mapping),
+});
+const paging = (id) => resource('SNS::Topic', { Subscription: [{ Protocol: 'email', Endpoint: `${id}@example.com` }] });
+const otherAlarm = (more = {}) => t.alarm('Jobs', 'Errors', 0, { Namespace: 'AWS/Lambda', Dimensions: [], ...more });
+const IN_PRODUCTION = {
+  Parameters: { Stage: { Type: 'String', Default: 'prod' } },
+  Conditions: { IsLive: { 'Fn::Equals': [ref('Stage'), 'prod'] } },
+};
+
+test.each([
+  [false, 20],
+  [false, 300],
+  [true, 60],
+])('what is added is what SafeQueue synthesizes (FIFO %s, a function of %i s)', async (fifo, timeout) => {
+  const stack = new Stack(new App(), 'Shop');
+  const fn = new lambda.Function(stack, 'Worker', {
+    runtime: lambda.Runtime.NODEJS_22_X,
+    handler: 'index.handler',
+    code: lambda.Code.fromInline('exports.handler = () => {};'),
+    timeout: Duration.seconds(timeout),
+  });
+  fn.addEventSource(new SqsEventSource(new SafeQueue(stack, 'Jobs', fifo ? { fifo } : {})));
+  const withoutHashes = JSON.stringify(Template.fromStack(stack).toJSON().Resources).replace(/[0-9A-F]{8}"/g, '"');
+  const { Jobs, ...synthesized } = JSON.parse(withoutHashes.replace('"expr_1"', '"result"'));
+  const { RedrivePolicy, ...bare } = Jobs.Properties;
+
+  const mine = one({ Jobs: plainQueue(bare), ...consumed('Jobs', { Timeout: timeout }) });
+  await mine.fix(...EMAIL);
+
+  const added = mine.resources();
+  expect(added.Jobs.Properties.RedrivePolicy).toEqual(RedrivePolicy);
+  expect(added.JobsDeadLetterQueue).toEqual(synthesized.JobsDeadLetterQueue);
+  const conditionOf = ({ Properties }) => ({ ...Properties, AlarmDescription: undefined, AlarmActions: undefined });
+  for (const id of ['JobsAgeAlarm', 'JobsDeadLetterQueueDepthAlarm', 'JobsDeadLetterQueueGrowthAlarm']) {
+    expect(conditionOf(added[id])).toEqual(conditionOf(synthesized[id]));
+  }
+});
+
+test('a dead-letter queue follows the type, key, tags and condition of its source', async () => {
+  const shared = { FifoQueue: true, DeduplicationScope: 'messageGroup', KmsMasterKeyId: ref('Key'), Tags: [] };
+  const mine = one({ Key: t.key(), Jobs: { ...plainQueue(shared), Condition: 'IsLive' } }, IN_PRODUCTION);
+  const { files } = await mine.fix(...EMAIL);
+  const resources = mine.resources();
+  expect(resources.JobsDeadLetterQueue.Properties).toEqual({
+    ...shared,
+    MessageRetentionPeriod: 1209600,
+    ReceiveMessageWaitTimeSeconds: 20,
+  });
+  expect(files[0].added.map((id) => resources[id].Condition)).toEqual(Array(5).fill('IsLive'));
+});
+
+test('a topic that serves queues under different conditions has none', async () => {
+  const mine = one({ Jobs: { ...plainQueue(), Condition: 'IsLive' }, Mail: plainQueue() }, IN_PRODUCTION);
+  await mine.fix(...EMAIL);
+  expect(mine.resources().QueueAlertsTopic.Condition).toBeUndefined();
+  expect(mine.resources().QueueAlertsTopic2).toBeUndefined();
+});
+
+test('new logical IDs avoid resources and parameters', async () => {
+  const Parameters = { QueueAlertsTopic: { Type: 'String', Default: '' } };
+  const mine = one({ Jobs: plainQueue(), JobsDeadLetterQueue: resource('S3::Bucket') }, { Parameters });
+  const { files } = await mine.fix(...EMAIL);
+  expect(files[0].added).toEqual(expect.arrayContaining(['JobsDeadLetterQueue2', 'QueueAlertsTopic2']));
+  expect(mine.resources().JobsDeadLetterQueue.Type).toBe('AWS::S3::Bucket');
+});
+
+describe('who is told', () => {
+  test('with nobody to tell, what needs an alarm is left and the rest is repaired', async () => {
+    const mine = one({ Jobs: plainQueue({ VisibilityTimeout: 5 }), ...consumed('Jobs') });
+    const { left, exitCode } = await mine.fix();
+    expect(left).toEqual(['no-dlq Jobs: no-alert-target', 'no-age-alarm Jobs: no-alert-target']);
+    expect(mine.resources().Jobs.Properties).toEqual({ VisibilityTimeout: 120 });
+    expect(exitCode).toBe(1);
+  });
+
+  test('the topic that other alarms use, under the condition that they have', async () => {
+    const live = { Condition: 'IsLive' };
+    const mine = one(
+      { Jobs: plainQueue(), OnCall: { ...paging('a'), ...live }, Errors: { ...otherAlarm(), ...live } },
+      IN_PRODUCTION,
+    );
+    await mine.fix();
+    expect(mine.resources().JobsAgeAlarm.Properties.AlarmActions).toEqual({
+      'Fn::If': ['IsLive', [ref('OnCall')], ref('AWS::NoValue')],
+    });
+  });
+
+  test('a topic that reaches someone wins over one that does not, and --alerts-to over both', async () => {
+    const alarms = { First: otherAlarm({ AlarmActions: [ref('Silent')] }), Second: otherAlarm() };
+    const resources = { Jobs: plainQueue(), Silent: resource('SNS::Topic'), OnCall: paging('a'), ...alarms };
+    const topic = 'arn:aws:sns:eu-west-1:111122223333:pager';
+    const [unasked, asked] = [one(resources), one(resources)];
+    await unasked.fix();
+    await asked.fix('--alerts-to', topic);
+    expect(unasked.resources().JobsAgeAlarm.Properties.AlarmActions).toEqual([ref('OnCall')]);
+    expect(asked.resources().JobsAgeAlarm.Properties.AlarmActions).toEqual([topic]);
+    expect((await one(resources).fix('--alerts-to', topic, '--region', 'eu-west-2')).left).toContain(
+      'no-age-alarm Jobs: alerts-in-other-region',
+    );
+  });
+
+  test('a later run uses the topic of an earlier one', async () => {
+    const mine = one({ Jobs: plainQueue(), Mail: plainQueue() });
+    await mine.fix(...EMAIL, '--queue', 'Jobs');
+    expect(mine.resources().Mail).toEqual(plainQueue());
+    expect((await mine.fix(...EMAIL)).files[0].added.filter((id) => id.includes('Topic'))).toEqual([]);
+  });
+});
+
+describe('grants', () => {
+  const subscribed = {
+    News: resource('SNS::Topic'),
+    Feed: resource('SNS::Subscription', { TopicArn: ref('News'), Protocol: 'sqs', Endpoint: arn('Jobs') }),
+    Jobs: plainQueue(),
+  };
+
+  test('a queue without a policy gets none', async () => {
+    const mine = one(subscribed);
+    expect((await mine.fix(...EMAIL)).left).toEqual(['delivery-denied Jobs: no-policy']);
+    expect(mine.text()).not.toContain('QueuePolicy');
+  });
+
+  test('a policy gains one statement, for one source and one queue', async () => {
+    const mine = one({ ...subscribed, Policy: t.queuePolicy('Jobs') });
+    await mine.fix('--rule', 'delivery-denied');
+    expect(mine.resources().Policy.Properties.PolicyDocument.Statement).toEqual([
+      t.tlsOnly(),
+      { ...t.grant('sns', 'sqs:SendMessage', ref('News')), Resource: arn('Jobs') },
+    ]);
+  });
+
+  test("a subscription's new dead-letter queue admits the topic", async () => {
+    const mine = one({ ...subscribed, Policy: t.queuePolicy('Jobs', t.grant('sns', 'sqs:SendMessage', ref('News'))) });
+    const { left } = await mine.fix(...EMAIL, '--fail-on', 'warning', '--rule', 'no-delivery-dlq');
+    const { Feed, FeedDeliveryFailuresPolicy } = mine.resources();
+    expect(left).toEqual([]);
+    expect(Feed.Properties.RedrivePolicy).toEqual({ deadLetterTargetArn: arn('FeedDeliveryFailures') });
+    expect(FeedDeliveryFailuresPolicy.Properties.PolicyDocument.Statement).toEqual([
+      { ...t.grant('sns', 'sqs:SendMessage', ref('News')), Resource: arn('FeedDeliveryFailures') },
+    ]);
+  });
+
+  test("a SAM function gains a policy beside its templates, and its event's concurrency is capped", async () => {
+    const Events = { Work: { Type: 'SQS', Properties: { Queue: arn('Jobs') } } };
+    const template = { S3ReadPolicy: { BucketName: 'files' } };
+    const mine = one(
+      {
+        Key: t.key(),
+        Jobs: plainQueue({ KmsMasterKeyId: ref('Key') }),
+        Worker: resource('Serverless::Function', { Events, Policies: [template] }),
+      },
+      { Transform: 'AWS::Serverless-2016-10-31', Globals: { Function: { ReservedConcurrentExecutions: 7 } } },
+    );
+    expect((await mine.fix(...EMAIL)).exitCode).toBe(0);
+    const { Policies, Events: events } = mine.resources().Worker.Properties;
+    expect(Policies).toEqual([template, t.document(t.allow(['kms:Decrypt'], arn('Key')))]);
+    expect(events.Work.Properties.ScalingConfig).toEqual({ MaximumConcurrency: 7 });
+  });
+});
+
+describe('the proof', () => {
+  // With a dead-letter queue its throttles would park messages, and the cure for those would end its running alone.
+  const serial = (name) => ({
+    [name]: plainQueue({ VisibilityTimeout: 120 }),
+    ...consumed(name, { ReservedConcurrentExecutions: 1 }),
+  });
+
+  test.each([1, 8])('%i repairs that would bring a new error do not hold up the others', async (count) => {
+    const names = Array.from({ length: count }, (_, index) => `Serial${index}`);
+    const mine = one(Object.assign({ Jobs: plainQueue() }, ...names.map(serial)));
+    const { left, fixed } = await mine.fix(...EMAIL);
+    expect(left).toEqual(names.map((name) => `no-dlq ${name}: new-finding`));
+    expect(fixed).toHaveLength(count + 2);
+    expect((await mine.fix(...EMAIL)).files).toEqual([]);
+  });
+
+  test('a template stays within 500 resources', async () => {
+    const buckets = Array.from({ length: 497 }, (_, index) => [`Bucket${index}`, resource('S3::Bucket')]);
+    const mine = one({ Jobs: plainQueue(), ...Object.fromEntries(buckets) });
+    expect((await mine.fix(...EMAIL)).left).toEqual(['no-dlq Jobs: over-limit']);
+    expect(Object.keys(mine.resources())).toHaveLength(500);
+  });
+
+  test('a template stays within 1 MB', async () => {
+    const mine = one({ Jobs: plainQueue() }, { Metadata: { Notes: 'x'.repeat(999_000) } });
+    expect((await mine.fix(...EMAIL)).left).toEqual(['no-dlq Jobs: over-limit', 'no-age-alarm Jobs: over-limit']);
+  });
+
+  const someFaults = [...new Map(FAULTS.map((fault) => [fault.rule, fault])).values()];
+
+  test.each(someFaults)('$rule ($name): no repair is refused as useless, and diff passes', async ({ template }) => {
+    const mine = project({ 'after/stack.json': template, 'before/stack.json': template });
+    const { left, files } = await mine.fix(...EMAIL, '--fail-on', 'warning');
+    expect(left.filter((line) => /not-cured|unusual-layout/.test(line))).toEqual([]);
+    if (files.length === 0) return;
+    expect((await cli('diff', mine.path('before'), mine.path('after'))).exitCode).toBe(0);
+  });
+});
+
+test('for any queue, a repair keeps every byte, passes the check, and leaves nothing for a second run', async () => {
+  const queues = fc.record({
+    fifo: fc.boolean(),
+    timeout: fc.constantFrom(3, 30, 900),
+    reserved: fc.constantFrom(undefined, 2, 50),
+    encrypted: fc.boolean(),
+    flowLevel: fc.constantFrom(-1, 2, 3),
+  });
+  const property = fc.asyncProperty(queues, async ({ fifo, timeout, reserved, encrypted, flowLevel }) => {
+    const Resources = {
+      Key: t.key(),
+      Jobs: plainQueue({ FifoQueue: fifo || undefined, KmsMasterKeyId: encrypted ? ref('Key') : undefined }),
+      ...consumed('Jobs', { Timeout: timeout, ReservedConcurrentExecutions: reserved }),
+    };
+    const before = dump({ Resources }, { flowLevel, noRefs: true });
+    const mine = project({ 'template.yaml': before });
+    expect((await mine.fix(...EMAIL)).exitCode).toBe(0);
+    const after = mine.text();
+    expect(onlyGains(before, after)).toBe(true);
+    await mine.fix(...EMAIL);
+    expect(mine.text()).toBe(after);
+  });
+  await fc.assert(property, { seed: 14, numRuns: 12 });
+});
