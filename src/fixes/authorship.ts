@@ -21,6 +21,8 @@ export interface CdkAuthorship {
   readonly isProtected?: boolean;
   /** For a protected queue: its dead-letter queue is the one that was created for it. */
   readonly ownsDeadLetterQueue?: boolean;
+  /** For a protected queue: it has the alarm on a stalled consumer. */
+  readonly ownsAgeAlarm?: boolean;
 }
 
 export interface SamAuthorship {
@@ -38,5 +40,14 @@ export interface SamAuthorship {
   /** The owner's properties that only `Globals.Function` gives. */
   readonly fromGlobals: readonly string[];
 }
+
+/** The ids of the alarms that this package's constructs create, and that `QueueAlerts` connects. */
+export const QUEUE_ALARM_IDS: readonly string[] = [
+  'AgeAlarm',
+  'DepthAlarm',
+  'GrowthAlarm',
+  'LostDeliveriesAlarm',
+  'FailingConsumerAlarm',
+];
 
 export const SAFE_QUEUE_CLASSES: readonly string[] = ['SafeQueue', 'FifoWorkQueue'];

@@ -23,6 +23,7 @@ export function samOriginOf(part: PartName | undefined): SamAuthorship | undefin
 /** The part at fault, and the way to the others that its fix names. */
 export interface FixContext {
   readonly subject: PartName;
+  readonly related: readonly PartName[];
   /** Undefined for what lies outside the templates. */
   partAt(arn: string | undefined): PartName | undefined;
   policiesOn(arn: string): readonly PartName[];

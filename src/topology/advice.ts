@@ -6,11 +6,15 @@ import { adviseOn, describeReason, dialectOf } from '../fixes';
 const KINDS_WITH_ARN = ['queue', 'topic', 'role', 'key', 'function', 'alarm'] as const;
 
 /** What is wrong and what to do, in the words of whoever wrote the part: CDK, SAM or CloudFormation. */
-export function wordFault({ part, reason, fix }: Fault, topology: Topology): { reason: string; fix: string } {
+export function wordFault(
+  { part, related = [], reason, fix }: Fault,
+  topology: Topology,
+): { reason: string; fix: string } {
   return {
     reason: describeReason(reason, dialectOf(part)),
     fix: adviseOn(fix, {
       subject: part,
+      related: related.filter((each) => each !== undefined),
       partAt: (arn) => (arn === undefined ? undefined : partAt(arn, topology)),
       policiesOn: (arn) => topology.policiesOn(arn),
     }),

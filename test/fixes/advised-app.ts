@@ -1,5 +1,6 @@
 import * as cdk from 'aws-cdk-lib';
 import { Construct } from 'constructs';
+import { QueueAlerts } from '../../src';
 import { checkScope } from '../../src/nag/check-scope';
 import { Finding } from '../../src/rules';
 import { newStack } from '../support/stacks';
@@ -7,6 +8,7 @@ import { newStack } from '../support/stacks';
 /** What advice takes to be imported. */
 const IMPORTS = {
   Duration: cdk.Duration,
+  QueueAlerts,
   RemovalPolicy: cdk.RemovalPolicy,
   Stack: cdk.Stack,
   actions: cdk.aws_cloudwatch_actions,

@@ -16,10 +16,11 @@ import {
   RemovalPolicy,
 } from 'aws-cdk-lib';
 import { Build, exportedAs, findingsOf, Inbox } from './advised-app';
-import { SafeQueue } from '../../src';
+import { PriorityQueue, QueueAlerts, SafeQueue } from '../../src';
 import { newFunction } from '../support/stacks';
 
 const Safe = exportedAs('cdk-safe-queues.SafeQueue', class extends SafeQueue {});
+const Priority = exportedAs('cdk-safe-queues.PriorityQueue', class extends PriorityQueue {});
 
 function consume(stack, queue, source = {}, fn = {}) {
   const worker = newFunction(stack, 'Worker', { timeout: Duration.seconds(30), ...fn });
@@ -37,6 +38,12 @@ const redriven: Build = (stack, props) => {
 };
 const source: Build = (stack, props) =>
   consume(stack, new sqs.Queue(stack, 'Orders'), props(), { reservedConcurrentExecutions: 4 });
+const safe =
+  (given: object): Build =>
+  (stack, props) => {
+    consume(stack, new Safe(stack, 'Orders', { ...given, ...props() }));
+    new QueueAlerts(stack, 'Paging', { emails: ['oncall@example.com'] });
+  };
 const alarmed =
   (metric: object, alarm: object, notifies = true): Build =>
   (stack, props) => {
@@ -76,6 +83,22 @@ const CASES: [string, Build, string][] = [
     'no-dlq',
     (stack, props) => consume(stack, new Safe(stack, 'Orders', { deadLettering: false, ...props() })),
     'On the SafeQueue Orders, set `deadLettering: true`',
+  ],
+  ['pages-late', safe({ maxMessageAge: Duration.days(2) }), 'On the SafeQueue Orders, set `maxMessageAge: '],
+  ['no-dlq-alarm', safe({ alarms: false }), 'On the SafeQueue Orders, set `alarms: true`'],
+  ['no-repeat-alarm', safe({ alarmOnNewDeadLetters: false }), '`alarmOnNewDeadLetters: true`'],
+  ['queue-not-retained', safe({ removalPolicy: RemovalPolicy.DESTROY }), 'On the SafeQueue Orders, set `removalPolicy'],
+  ['alarm-notifies-nobody', (stack) => consume(stack, new Safe(stack, 'Orders')), '`new QueueAlerts('],
+  [
+    'max-receive-count-low',
+    (stack, props) => void new Priority(stack, 'Jobs', { high: { maxReceiveCount: 1, ...props() } }),
+    'On the PriorityQueue Jobs, set `maxReceiveCount: 5` in its high',
+  ],
+  [
+    'program-denied',
+    (stack) =>
+      void newFunction(stack, 'Worker', { environment: { QUEUE_URL: new sqs.Queue(stack, 'Orders').queueUrl } }),
+    '`orders.grantSendMessages(worker)`',
   ],
   ['no-age-alarm', l2, '`orders.metricApproximateAgeOfOldestMessage('],
   ['no-age-alarm', l1, 'orders.attrQueueName'],

@@ -39,7 +39,9 @@ test.each([
 
 test('a grant to a generated role is a policy template, which cures the finding', () => {
   const template = app({ Environment: { Variables: { QUEUE_URL: { Ref: 'Orders' } } } });
-  expect(fixFor('program-denied', template)).toMatch(/SQSSendMessagePolicy.* the Policies of Worker/);
+  expect(fixFor('program-denied', template)).toContain(
+    '`SQSSendMessagePolicy: { QueueName: !GetAtt Orders.QueueName }` to the Policies of Worker',
+  );
   template.Resources.Worker.Properties.Policies = [
     { SQSSendMessagePolicy: { QueueName: { 'Fn::GetAtt': 'Orders.QueueName' } } },
   ];

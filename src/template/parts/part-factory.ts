@@ -7,8 +7,8 @@ import { once } from '../../common/once';
 import { Secret } from '../../common/secret';
 import { Part, pathInApp, Waiver } from '../../topology';
 import { Declaration } from '../resolve/declaration';
-import { Stack } from '../resolve/stack';
 import { inProduction } from '../resolve/production';
+import { Stack } from '../resolve/stack';
 import { Fields, fieldsOf, Unresolved } from '../values';
 
 type Existence = Pick<Part, 'conditional' | 'condition'>;

@@ -1,6 +1,6 @@
 import { banner, isLogged, logLine, Serving } from './wording';
-import { addressOf } from '../../../control/state';
 import { printable } from '../../../common/text';
+import { addressOf } from '../../../control/state';
 import { Emulator } from '../../../emulator/emulator';
 import { EmulatorEvent } from '../../../emulator/events';
 import { notCheckedIn } from '../../../emulator/narration/not-checked';

@@ -1,13 +1,17 @@
 /** New queues, alarms and subscriptions, as CDK code. */
 import { constructCode, durationCode, idFor, l2Code, nameConstruct, quoted, takesL2Props } from './code';
+import { safeQueuePlaceOf } from './safe-queue-props';
 import { CdkEdit, describeEdits, overrideEdit, propEdit, settingEdit } from './settings';
 import { MINUTE } from '../../../common/duration';
-import { CdkAuthorship, SAFE_QUEUE_CLASSES } from '../../authorship';
+import { CdkAuthorship, QUEUE_ALARM_IDS } from '../../authorship';
 import { AddFix, AdvisedAlarm, AdvisedMathAlarm } from '../../fix';
 import { constructOf, PartName } from '../../part-name';
 
 const NOTIFY = 'addAlarmAction(new actions.SnsAction(alertTopic))';
 const ALERT_TOPIC = 'alertTopic is a topic that has a subscriber.';
+const CONNECT_ALARMS =
+  "In the stack, add `new QueueAlerts(this, 'QueueAlerts', { emails: ['you@example.com'] })`, " +
+  'or one with a topic or actions. It connects the alarms of every SafeQueue and adopted queue there.';
 const UPKEEP = 'Then alarm on the depth and growth of the new queue.';
 const ALARM_IDS = {
   stall: 'Stalled',
@@ -20,6 +24,8 @@ const ALARM_IDS = {
 export function describeCdkAddition(fix: AddFix): string | undefined {
   const construct = constructOf(partToChange(fix));
   if (!construct) return undefined;
+  const ownProp = describeOwnProp(fix, construct);
+  if (ownProp) return ownProp;
   switch (fix.kind) {
     case 'add-dead-letter-queue':
       return describeRedrive(fix, construct);
@@ -56,9 +62,25 @@ function partToChange(fix: AddFix): PartName {
   return fix.kind === 'replace-alarm-condition' || fix.kind === 'add-alarm-action' ? fix.alarm : fix.queue;
 }
 
-/** Such a queue lacks its dead-letter queue or its alarm only because a prop turns that off. */
-function isSafeQueue(construct: CdkAuthorship): boolean {
-  return takesL2Props(construct) && SAFE_QUEUE_CLASSES.includes(construct.className);
+/** What this package's constructs make is changed through their props, never by adding a second one. */
+function describeOwnProp(fix: AddFix, construct: CdkAuthorship): string | undefined {
+  const isOwnAlarm = construct.library !== undefined && QUEUE_ALARM_IDS.includes(construct.steps.at(-1)!);
+  if (fix.kind === 'add-alarm-action' && isOwnAlarm) return CONNECT_ALARMS;
+  const place = safeQueuePlaceOf(construct);
+  const [prop, value] = (place && ownPropFor(fix, place.below, construct)) ?? [];
+  return place && prop ? describeEdits([propEdit(place.owner, place.pathOf(prop), value!)]) : undefined;
+}
+
+function ownPropFor(fix: AddFix, below: string, { ownsAgeAlarm }: CdkAuthorship): [string, string] | undefined {
+  if (fix.kind === 'add-dead-letter-queue' && below === '') return ['deadLettering', 'true'];
+  if (!('condition' in fix)) return undefined;
+  const { condition } = fix;
+  if (condition.notices === 'stall' && (below === 'AgeAlarm' || ownsAgeAlarm)) {
+    return ['maxMessageAge', durationCode(condition.threshold)];
+  }
+  if (below === '') return condition.notices === 'stall' ? ['alarms', 'true'] : undefined;
+  if (below !== 'DeadLetterQueue') return undefined;
+  return [condition.notices === 'more-dead-letters' ? 'alarmOnNewDeadLetters' : 'alarms', 'true'];
 }
 
 function l1Edit(construct: CdkAuthorship, property: string, prop: string, code: string): CdkEdit {
@@ -66,9 +88,6 @@ function l1Edit(construct: CdkAuthorship, property: string, prop: string, code: 
 }
 
 function describeRedrive(fix: Extract<AddFix, { kind: 'add-dead-letter-queue' }>, construct: CdkAuthorship): string {
-  if (isSafeQueue(construct)) {
-    return describeEdits([propEdit(construct, 'deadLettering', 'true')]);
-  }
   const queue = newQueueCode(idFor(construct, 'Dlq'), fix.retention, fix.fifo);
   const count = `maxReceiveCount: ${fix.maxReceiveCount}`;
   const edit = takesL2Props(construct)
@@ -82,9 +101,6 @@ function newQueueCode(id: string, retention: number, fifo: boolean | undefined):
 }
 
 function describeNewAlarms(condition: AdvisedAlarm | AdvisedMathAlarm, construct: CdkAuthorship): string {
-  if (isSafeQueue(construct) && condition.notices === 'stall') {
-    return describeEdits([propEdit(construct, 'alarms', 'true')]);
-  }
   const first = describeEdits([{ construct, verb: 'call', code: alarmCode(condition, construct) }]);
   return `${first}${describeAlongside(condition, construct)} ${ALERT_TOPIC}`;
 }
@@ -136,8 +152,9 @@ function queueMetricCode(
   options: readonly string[] = [],
 ): string {
   const code = constructCode(queue);
-  if (queue.level === 'L2')
+  if (queue.level === 'L2') {
     return `${code}.metric${metricName}(${options.length > 0 ? `{ ${options.join(', ')} }` : ''})`;
+  }
   const props = [
     `namespace: 'AWS/SQS', metricName: ${quoted(metricName)}`,
     `dimensionsMap: { QueueName: ${code}.attrQueueName }`,

@@ -1,6 +1,6 @@
 import { describeCdkAddition } from './additions';
 import { nameConstruct } from './code';
-import { describeCdkGrant } from './grants';
+import { describeCdkGrant, describeQueueGrants } from './grants';
 import { describeCdkStep } from './manual-steps';
 import { describeCdkRemoval, describeCdkSet } from './settings';
 import { lowerFirst } from '../../../common/text';
@@ -26,6 +26,7 @@ function describeWithCode(fix: Fix, context: FixContext): string | undefined {
     return construct && describeCdkRemoval(fix, construct);
   }
   if (fix.kind === 'manual') {
+    if (fix.step === 'grant-or-drop-queue') return describeQueueGrants(context);
     const construct = constructOf(subject);
     return construct && describeCdkStep(fix, construct);
   }

@@ -16,6 +16,7 @@ const GRANT_METHODS: Readonly<Record<string, readonly string[]>> = {
     'sqs:GetQueueAttributes',
   ],
   grantPublish: ['sns:Publish'],
+  grantInvoke: ['lambda:InvokeFunction'],
 };
 
 /** The attribute that holds the ARN of an L2, by the service in that ARN. */
@@ -38,6 +39,7 @@ export function describeCdkGrant(fix: GrantFix, context: FixContext): string | u
       const target = fix.kind === 'grant-to-role' ? fix.resource : fix.key;
       const construct = constructAt(target.arn);
       const call = grantCall(fix.actions, granteeCode(role));
+      if (!call) return undefined;
       if (construct) return describeEdits([{ construct, verb: 'call', code: `${l2Code(construct)}.${call}` }]);
       return `On the construct that imports ${target.label}, call \`${call}\`.`;
     }
@@ -69,9 +71,26 @@ export function describeCdkGrant(fix: GrantFix, context: FixContext): string | u
   }
 }
 
-function grantCall(actions: readonly string[], grantee: string): string {
+/** For a program that is given a queue's URL, and may do nothing with the queue. */
+export function describeQueueGrants({ related }: FixContext): string | undefined {
+  const constructs = related.map(constructOf);
+  const queue = constructs.find((each) => each?.type === 'AWS::SQS::Queue');
+  const role = constructs.find((each) => each?.type === 'AWS::IAM::Role');
+  if (!queue || !role) return undefined;
+  const call = (method: string): string => `${l2Code(queue)}.${method}(${granteeCode(role)})`;
+  return describeEdits(
+    [{ construct: queue, verb: 'call', code: call('grantSendMessages') }],
+    ` if the program sends, or \`${call('grantConsumeMessages')}\` if it polls. ` +
+      'If it does neither, remove the variable',
+  );
+}
+
+function grantCall(actions: readonly string[], grantee: string): string | undefined {
   const [method] = Object.entries(GRANT_METHODS).find(([, all]) => actions.every((each) => all.includes(each))) ?? [];
-  return method ? `${method}(${grantee})` : `grant(${grantee}, ${actions.map(quoted).join(', ')})`;
+  if (method) return `${method}(${grantee})`;
+  // Only queues and keys take any action.
+  const takesActions = actions.every((action) => /^(sqs|kms):/.test(action));
+  return takesActions ? `grant(${grantee}, ${actions.map(quoted).join(', ')})` : undefined;
 }
 
 /** A function stands for the role that it made for itself. */

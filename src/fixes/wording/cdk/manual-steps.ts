@@ -15,21 +15,19 @@ const FOR_ANY_CONSTRUCT: Readonly<Partial<Record<PlainStep, string>>> = {
   'refer-to-key': 'refer to the key by `key.keyArn`, or name an alias as alias/NAME.',
   'declare-subscription': 'leave it out, and declare it as an sns.Subscription of its own.',
   'align-policies':
-    'add the statements of all the policies, and give the others the same. Before you remove one, deploy it with ' +
+    'give each of its policies all the statements. Before you remove one, deploy it with ' +
     '`applyRemovalPolicy(RemovalPolicy.RETAIN)`: deleting any of them clears the whole policy.',
   'limit-source':
     "give the statement `conditions: { ArnEquals: { 'aws:SourceArn': sourceArn } }`, or one on aws:SourceAccount.",
   'name-principals':
     'give the statement `principals: [new iam.ArnPrincipal(roleArn)]`, ' +
     'or conditions on aws:SourceArn, aws:SourceAccount or aws:PrincipalOrgID.',
-  'grant-or-drop-queue':
-    'call `queue.grantSendMessages(grantee)` if the program sends, or `queue.grantConsumeMessages(grantee)` ' +
-    'if it polls. If it does neither, remove the variable.',
 };
 
 /** For an L2 whose props the app chooses. */
 const FOR_L2: Readonly<Partial<Record<PlainStep, string>>> = {
   'give-message-group': "give the target `messageGroupId: 'all'`, or another group.",
+  'add-fifo-suffix': 'end the name with .fifo, or leave the name out.',
   'give-pattern-or-schedule': 'set eventPattern or schedule.',
   'correct-schedule':
     "set `schedule: events.Schedule.rate(Duration.hours(1))` or `events.Schedule.cron({ minute: '0', hour: '8' })`.",
@@ -48,7 +46,8 @@ const FOR_L2: Readonly<Partial<Record<PlainStep, string>>> = {
     'set `comparisonOperator: cloudwatch.ComparisonOperator.GREATER_THAN_THRESHOLD`, ' +
     'with a threshold that an empty queue stays under.',
   'fill-missing-data':
-    "wrap the metric in a cloudwatch.MathExpression with `expression: 'FILL(metric, 0)'`, or alarm on the depth itself.",
+    "wrap the metric in a cloudwatch.MathExpression with `expression: 'FILL(metric, 0)'`, " +
+    'or alarm on the depth itself.',
   'join-alarms-with-or': 'join the alarms with `cloudwatch.AlarmRule.anyOf(...alarms)`.',
 };
 
@@ -82,6 +81,9 @@ export function describeCdkStep(step: ManualStep, construct: CdkAuthorship): str
       const withoutKey = step.of === 'queue' ? 'set `encryption: sqs.QueueEncryption.SQS_MANAGED`' : 'remove masterKey';
       return on(`${withoutKey}, or set ${CDK.nameOf(`${step.of}.key`)} to a kms.Key whose policy admits the sender.`);
     }
+    case 'correct-filter':
+      if (!isL2 || step.setting !== 'subscription.filterPolicy') return undefined;
+      return on('build filterPolicy from sns.SubscriptionFilter. Nested keys need filterPolicyWithMessageBody.');
     case 'use-dead-letter-queue-of-type':
       return isL2 ? on(`use a dead-letter queue ${step.fifo ? 'with' : 'without'} \`fifo: true\`.`) : undefined;
     case 'admit-source-queue':

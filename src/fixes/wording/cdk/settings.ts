@@ -1,5 +1,6 @@
 /** Changes to settings, as the props or the escape hatch of a construct. */
 import { durationCode, literal, memberCode, nameConstruct, quoted, resourceCode, takesL2Props } from './code';
+import { safeQueuePlaceOf } from './safe-queue-props';
 import { groupBy } from '../../../common/group-by';
 import { lowerFirst } from '../../../common/text';
 import { CdkAuthorship } from '../../authorship';
@@ -83,12 +84,16 @@ export function describeEdits(edits: readonly CdkEdit[], ending = ''): string {
   const sentences = [...groupBy(edits, ({ construct }) => nameConstruct(construct))].map(([name, ofConstruct]) => {
     const clauses = [...groupBy(ofConstruct, ({ verb }) => verb)].map(([verb, ofVerb]) => {
       const codes = ofVerb.map(({ code, inside }) => `\`${code}\`${inside ? ` in its ${inside}` : ''}`);
-      return `${verb} ${[...new Set(codes)].join(' and ')}`;
+      return `${verb} ${listed([...new Set(codes)])}`;
     });
     return `On ${name}, ${clauses.join(', and ')}`;
   });
   const note = edits.some(isOverrideOfLibrary) ? ' If that construct has a prop for this, use the prop instead.' : '';
   return `${sentences.join('. ')}${ending}.${note}`;
+}
+
+function listed(items: readonly string[]): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items[0];
 }
 
 function isOverrideOfLibrary({ construct, verb, code }: CdkEdit): boolean {
@@ -100,9 +105,15 @@ export function settingEdit(construct: CdkAuthorship, setting: Setting, value: S
     const service = { ...construct, className: construct.library, steps: [], library: undefined };
     if (PASSED_ON_BY_ECS.has(setting)) return l2Edit(service, setting, value, L2_PROPS[setting]!);
   }
+  const place = safeQueuePlaceOf(construct);
+  // A dead-letter queue that was created for a queue follows that queue's removal policy.
+  const isGivenAtPlace = place?.below === '' || (place?.below === 'DeadLetterQueue' && isRemovalPolicy(setting));
+  const prop = isGivenAtPlace && propPathOf({ ...construct, className: 'SafeQueue', library: undefined }, setting);
+  if (prop) return l2Edit(place.owner, setting, value, place.pathOf(prop));
+
   const path = propPathOf(construct, setting);
   if (path && construct.level === 'L2') return l2Edit(construct, setting, value, path);
-  if (/\.retainedOn/.test(setting)) {
+  if (isRemovalPolicy(setting)) {
     return { construct, verb: 'call', code: `${resourceCode(construct)}.applyRemovalPolicy(${RETAINED})` };
   }
   const written = cloudFormationValue(setting, value);
@@ -112,6 +123,10 @@ export function settingEdit(construct: CdkAuthorship, setting: Setting, value: S
   const [name, ...inner] = path.split('.');
   const nested = inner.reduceRight((code, key) => `{ ${key}: ${code} }`, written);
   return { construct, verb: 'set', code: `${name}: ${nested}` };
+}
+
+function isRemovalPolicy(setting: Setting): boolean {
+  return WHEN_TRUE[setting] === RETAINED;
 }
 
 export function overrideEdit(construct: CdkAuthorship, property: string, valueCode: string): CdkEdit {

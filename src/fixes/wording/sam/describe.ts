@@ -58,7 +58,7 @@ function describeSamSet({ assignments, alternative, goal }: SetFix, subject: Par
   return isOpen ? `${advice} Or set ${phrase(alternative)}.` : advice;
 }
 
-/** Whether the file has a place for the fix. SAM takes no settings for the queues, topics and policies that it makes. */
+/** Whether the file has a place for the fix. SAM takes no settings for the queues and policies that it makes. */
 function takes(origin: SamAuthorship, fix: Fix): boolean {
   if (isWithoutSettings(origin)) return false;
   if (origin.eventType !== 'SNS') return true;
@@ -87,7 +87,10 @@ function describeTakeover(origin: SamAuthorship): string {
   const byEvent = eventType === 'SNS' ? 'SqsSubscription, as QueueArn and QueueUrl' : 'DeadLetterConfig.Arn';
   const path = eventType ? `${place}.${byEvent}` : `${place}.DestinationConfig, as the Destination`;
   const policy = eventType && eventType !== 'SNS' && eventType !== 'ScheduleV2' ? ' with its policy' : '';
-  return `SAM takes no settings for the ${noun} that it makes. Declare your own${policy}, and name it in ${path}, on ${owner}.`;
+  return (
+    `SAM takes no settings for the ${noun} that it makes for ${owner}. ` +
+    `Declare your own${policy}, and name it in ${path}.`
+  );
 }
 
 /** Such as `Events.Jobs.Properties`. Empty for the owner's own properties. */

@@ -22,14 +22,7 @@ const TEMPLATES: readonly PolicyTemplate[] = [
 
 /** Undefined unless the fix grants something to a generated role. */
 export function describeSamGrant(fix: Fix, context: FixContext): string | undefined {
-  if (fix.kind === 'manual' && fix.step === 'grant-or-drop-queue') {
-    const origin = samOriginOf(context.subject);
-    return (
-      origin &&
-      `Add SQSSendMessagePolicy to the Policies of ${origin.owner} if it sends, or SQSPollerPolicy if it polls. ` +
-        'If it does neither, remove the variable.'
-    );
-  }
+  if (fix.kind === 'manual' && fix.step === 'grant-or-drop-queue') return describeQueuePolicies(context);
   if (fix.kind !== 'grant-to-role' && fix.kind !== 'grant-key-to-role') return undefined;
   const origin = samOriginOf(context.partAt(fix.roleArn));
   // The role of a schedule's event has no `Policies`.
@@ -47,12 +40,26 @@ export function describeSamGrant(fix: Fix, context: FixContext): string | undefi
   return `Add \`${entryFor(template, fix.actions, part)}\` to ${policies}.`;
 }
 
+/** For a program that is given a queue's URL, and may do nothing with the queue. */
+function describeQueuePolicies({ related: [queue, role] }: FixContext): string | undefined {
+  const origin = samOriginOf(role);
+  if (!origin) return undefined;
+  const [sender, poller] = TEMPLATES.map((template) =>
+    isWrittenBeside(queue, role) ? `\`${entryFor(template, [], queue)}\`` : template.name,
+  );
+  return (
+    `Add ${sender} to the Policies of ${origin.owner} if it sends, or ${poller} if it polls. ` +
+    'If it does neither, remove the variable.'
+  );
+}
+
 function entryFor(template: PolicyTemplate | undefined, actions: readonly string[], { logicalId }: PartName): string {
   if (!template) {
     return `Statement: [{ Effect: Allow, Action: [${actions.join(', ')}], Resource: !GetAtt ${logicalId}.Arn }]`;
   }
   const { name, parameter } = template;
-  return `${name}: { ${parameter}: ${parameter === 'KeyId' ? `!Ref ${logicalId}` : `!GetAtt ${logicalId}.${parameter}`} }`;
+  const value = parameter === 'KeyId' ? `!Ref ${logicalId}` : `!GetAtt ${logicalId}.${parameter}`;
+  return `${name}: { ${parameter}: ${value} }`;
 }
 
 /** Whether the file of the other part has this one's logical ID. */

@@ -1,5 +1,5 @@
 /** Tells which construct wrote a resource: from the assembly's tree, or else from the paths and IDs in the template. */
-import { CdkAuthorship, SAFE_QUEUE_CLASSES } from '../../../fixes';
+import { CdkAuthorship, QUEUE_ALARM_IDS, SAFE_QUEUE_CLASSES } from '../../../fixes';
 import { Declaration } from '../../resolve/declaration';
 import { Stack } from '../../resolve/stack';
 import { fieldsOf, textOf } from '../../values';
@@ -45,7 +45,8 @@ function placeByPath(stack: Stack, declaration: Declaration, paths: ConstructPat
 
   const scopeDepths = ids.map((_, index) => index).filter((each) => each > stackDepth && each < depth);
   const libraryDepths = scopeDepths.filter((each) => !PLAIN_SCOPE.test(classAt(each)));
-  const isHost = (each: number): boolean => HOSTED_TYPE.test(type) && HOST.test(classAt(each));
+  const mayBeHosted = HOSTED_TYPE.test(type) && !QUEUE_ALARM_IDS.includes(ids[depth - 1]);
+  const isHost = (each: number): boolean => mayBeHosted && HOST.test(classAt(each));
   const [holderDepth = depth] = libraryDepths;
   const isChosenByLibrary = !libraryDepths.every(isHost);
   // The app only includes such a template, whose author writes CloudFormation.
@@ -56,14 +57,16 @@ function placeByPath(stack: Stack, declaration: Declaration, paths: ConstructPat
   const hasChild = (id: string): boolean => !PLAIN_SCOPE.test(classOf(stack, [...ids.slice(0, depth), id].join('/')));
   const isQueue = isL2 && type === 'AWS::SQS::Queue';
   const ownsDeadLetterQueue = isQueue && hasChild('DeadLetterQueue');
+  const ownsAgeAlarm = isQueue && hasChild('AgeAlarm');
   return {
     level: isL2 ? 'L2' : 'L1',
     className,
     holder: shownIds.slice(stackDepth, holderDepth).join('/') || shownIds[0],
     steps: shownIds.slice(holderDepth, depth),
     library: isChosenByLibrary ? shortName(classAt(holderDepth)) : undefined,
-    isProtected: ownsDeadLetterQueue || SAFE_QUEUE_CLASSES.includes(className) || (isQueue && hasChild('AgeAlarm')),
+    isProtected: ownsDeadLetterQueue || SAFE_QUEUE_CLASSES.includes(className) || ownsAgeAlarm,
     ownsDeadLetterQueue,
+    ownsAgeAlarm,
   };
 }
 
