@@ -49,7 +49,7 @@ export const TOOLS = {
 
 export function describeUnbuilt({ path, tool }: UnbuiltProject): string {
   if (tool === 'text-template') {
-    return `${printable(path)}: this has tags for Jinja or a like tool. Render it and give the result, or --exclude it.`;
+    return `${printable(path)}: this has tags for Jinja or a like tool. Give the rendered file, or --exclude it.`;
   }
   const { project, command } = TOOLS[tool];
   return `${printable(path)}: this is ${project} that has not been built. Run "${command}" in its folder.`;

@@ -1,11 +1,11 @@
 /** Scaling that can stop a worker while it holds a message. */
 import { isScaling, MetricAlarm, Signal } from './alarms';
-import { ScalingPolicy } from './scaling';
 import { oncePerTopology } from './derived';
 import { judgements, known } from './fault';
 import { Index } from './lookup-index';
 import { Queue } from './messaging';
 import { mayShareAccount } from './place';
+import { ScalingPolicy } from './scaling';
 import { Topology } from './topology';
 import { DEPTH_METRIC, IN_FLIGHT_METRIC } from '../aws/sqs/metric-names';
 import { isKnown, knownOr } from '../aws/unknown';

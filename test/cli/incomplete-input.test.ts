@@ -25,6 +25,13 @@ describe('a file that is yet to be rendered', () => {
     expect((await cli('check', folder, '--fail-on-not-checked')).exitCode).toBe(1);
   });
 
+  test('may be JSON, with commas that a loop sets', async () => {
+    const item = '"{{ name }}": { "Type": "AWS::SQS::Queue" }{% if not loop.last %},{% endif %}';
+    const source = `{ "Resources": { {% for name in names %}${item}{% endfor %} } }`;
+
+    expect((await cli('check', folderOf({ 'app.json': SOUND, 'source.json': source }))).exitCode).toBe(0);
+  });
+
   test('is passed over if it has nothing to do with queues', async () => {
     const folder = folderOf({ 'app.json': SOUND, 'source.yaml': looped('AWS::S3::Bucket') });
 

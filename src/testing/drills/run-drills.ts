@@ -1,5 +1,6 @@
 import { checkDrillOptions, objectivesIn } from './options';
 import { InputError } from '../../aws/errors';
+import { bodyOf } from '../../aws/plain-message';
 import { printable } from '../../common/text';
 import { drillableQueues, DrillOptions, DrillResult, drillSteps } from '../../drills';
 import { NOT_JSON, RealConsumer } from '../../drills/harness/drilled-queue';
@@ -13,7 +14,6 @@ import { Queue, Topology } from '../../topology';
 import { pollersOf } from '../../topology/queue-use';
 import { DrillTestOptions, DrillTestReport, DrillTestResult } from '../api/drills';
 import { Source } from '../api/inputs';
-import { bodyOf } from '../../aws/plain-message';
 import { findAmong } from '../inputs/lookup';
 import { topologyOfSource } from '../inputs/source';
 import { optionalSeconds } from '../inputs/time';
