@@ -9,9 +9,7 @@ import { Launcher } from './launch/launcher';
 import { nodeLauncher } from './launch/node';
 import { providedLauncher } from './launch/provided';
 import { pythonLauncher } from './launch/python';
-import { showPlaceholders } from '../aws/unknown';
 import { groupBy } from '../common/group-by';
-import { firstFew } from '../common/text';
 import type { HandlerSettings } from '../settings/settings';
 import { LambdaFunction, Topology, Worker } from '../topology';
 import { backoffAt } from '../topology/backoff';
@@ -95,25 +93,4 @@ function planCommand(settings: HandlerSettings | undefined, handler?: string): P
 
 function launcherOrReason(result: Launcher | CannotRun): Pick<ProgramPlan, 'launcher' | 'cannotRun'> {
   return 'problem' in result ? { cannotRun: result } : { launcher: result };
-}
-
-/** How the run differs from Lambda: one sentence for each other interpreter, and one for each missing layer. */
-export function notesOn(plans: readonly FunctionPlan[]): string[] {
-  const running = plans.filter(({ launcher, code }) => launcher && code);
-  const onOtherVersion = running.filter(({ launcher }) => launcher!.otherVersion !== undefined);
-  const versions = [...groupBy(onOtherVersion, ({ launcher }) => launcher!.otherVersion!)].map(
-    ([version, ofVersion]) => {
-      const runtimes = new Set(ofVersion.map(({ code }) => code!.runtime));
-      return `Code for ${[...runtimes].join(' and ')} runs on this machine's ${version}.`;
-    },
-  );
-  const uses = running.flatMap(({ fn, code }) => code!.missingLayers.map((layer) => ({ layer, label: fn.label })));
-  const layers = [...groupBy(uses, ({ layer }) => layer)].map(([layer, users]) => {
-    const labels = firstFew(
-      users.map(({ label }) => label),
-      3,
-    );
-    return `The layer ${showPlaceholders(layer)} of ${labels} is not on this machine. Install what it holds in the project.`;
-  });
-  return [...versions, ...layers];
 }

@@ -31,16 +31,9 @@ export class Programs {
   ) {}
 
   public ofFunction(plan: FunctionPlan, environment: Variables = {}): ProgramFactory {
-    const { fn, code } = plan;
-    const ofRuntime: Variables = code ? { AWS_EXECUTION_ENV: `AWS_Lambda_${code.runtime}` } : {};
-    const declared = {
-      ...lambdaVariables(fn),
-      ...ofRuntime,
-      ...fn.environment,
-      ...resolvedVariables(this.emulator, fn),
-    };
+    const { fn } = plan;
     const overridden = { ...plan, environment: { ...plan.environment, ...environment } };
-    return this.factory(overridden, fn.label, regionOf(fn.arn), declared);
+    return this.factory(overridden, fn.label, regionOf(fn.arn), this.declaredBy(plan));
   }
 
   public ofWorker(plan: WorkerPlan): ProgramFactory {
@@ -48,8 +41,18 @@ export class Programs {
     return this.factory(plan, label, regionOf(queueArn), variables?.() ?? {});
   }
 
+  /** The names of the function's variables whose values are not known before a deployment. */
+  public standInsOf(plan: FunctionPlan): string[] {
+    return standInsAmong(this.declaredBy(plan), plan.environment).map(([name]) => name);
+  }
+
   public removeFiles(): void {
     this.scratch.remove();
+  }
+
+  private declaredBy({ fn, code }: FunctionPlan): Variables {
+    const ofRuntime: Variables = code ? { AWS_EXECUTION_ENV: `AWS_Lambda_${code.runtime}` } : {};
+    return { ...lambdaVariables(fn), ...ofRuntime, ...fn.environment, ...resolvedVariables(this.emulator, fn) };
   }
 
   private factory(
@@ -81,12 +84,15 @@ export class Programs {
   }
 
   private addCaveats(label: string, declared: Variables, overrides: Variables): void {
-    const unknown = Object.entries(declared).filter(([name, value]) => hasPlaceholder(value) && !(name in overrides));
-    for (const [name, value] of unknown) {
+    for (const [name, value] of standInsAmong(declared, overrides)) {
       this.emulator.addCaveat(`${label} variable ${name}`, {
         kind: 'variable-stand-in',
         value: showPlaceholders(value),
       });
     }
   }
+}
+
+function standInsAmong(declared: Variables, overrides: Variables): [name: string, value: string][] {
+  return Object.entries(declared).filter(([name, value]) => hasPlaceholder(value) && !(name in overrides));
 }

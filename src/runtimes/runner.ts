@@ -5,7 +5,8 @@ import { ContainerWorker } from './container-worker';
 import { ProcessHost } from './host';
 import { RunnableFunction } from './lambda/environment';
 import { Pool } from './lambda/pool';
-import { FunctionPlan, notesOn, planPrograms, WorkerPlan } from './plan';
+import { notesOn } from './notes';
+import { FunctionPlan, planPrograms, WorkerPlan } from './plan';
 import { Programs } from './programs';
 import { Timekeeper } from './timekeeper';
 import { chunks } from '../common/chunks';
@@ -65,7 +66,7 @@ export class Runner {
 
   /** How this run differs from Lambda, in sentences. */
   public get notes(): string[] {
-    return notesOn(this.functions);
+    return notesOn(this.functions, (plan) => this.programs.standInsOf(plan));
   }
 
   /** The files and folders that the code comes from. */

@@ -112,6 +112,18 @@ describe('a SAM app', () => {
   });
 });
 
+test('the notes name another version, a layer from elsewhere and a variable that is not known', () => {
+  const Layers = ['arn:aws:lambda:us-east-1:111111111111:layer:Tools:1'];
+  const Environment = { Variables: { STAGE: { Ref: 'Stage' } } };
+  const Fn = samFunction({ Runtime: 'nodejs16.x', Layers, Environment });
+  const template = samTemplate({ Fn }, { Parameters: { Stage: { Type: 'String' } } });
+  expect(new App(project({ 'template.json': template, 'src/index.js': '' })).runner.notes).toEqual([
+    expect.stringContaining("Code for nodejs16.x runs on this machine's Node.js"),
+    expect.stringContaining('layer:Tools:1 of Fn is not on this machine'),
+    expect.stringContaining('Only a deployment settles STAGE'),
+  ]);
+});
+
 test("a queue's URL in inline code is local", async () => {
   const Fn = samFunction({ CodeUri: undefined, InlineCode: { 'Fn::Sub': returning("'${Jobs}'") } });
   const app = new App(project({ 'template.json': samTemplate({ Jobs: QUEUE, Fn }) }));

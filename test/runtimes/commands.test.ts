@@ -12,7 +12,8 @@ const RUNTIME = `#!/usr/bin/env node
       const [event, path] = [await next.json(), '/invocation/' + next.headers.get('lambda-runtime-aws-request-id')];
       console.log('handling');
       if (event.fail) await post(path + '/error', { errorType: 'Refused', errorMessage: 'no' });
-      else await post(path + '/response', { handler: process.env._HANDLER, stage: process.env.STAGE, args: process.argv.slice(2) });
+      if (event.fail === 'for good') process.exit(2);
+      if (!event.fail) await post(path + '/response', { handler: process.env._HANDLER, stage: process.env.STAGE, args: process.argv.slice(2) });
     }
   })();`;
 
@@ -26,6 +27,12 @@ test("a custom runtime's bootstrap gets events, and reports responses and errors
   expect(await app.invoke()).toMatchObject({ handler: 'index.handler' });
   await expect(app.invoke({ fail: true })).rejects.toMatchObject({ name: 'Refused', message: 'no' });
   expect(app.logs).toEqual(['handling', 'handling']);
+});
+
+test('a runtime that exits after it has reported an error costs the next invocation nothing', async () => {
+  const app = appOf({ 'src/bootstrap': RUNTIME }, { Runtime: 'provided.al2023' }, { maxProcesses: 1 });
+  const outcomes = await app.invokeAll([{ fail: 'for good' }, {}]);
+  expect(outcomes).toMatchObject([{ error: { name: 'Refused' } }, { kind: 'returned' }]);
 });
 
 test('an error that a runtime reports as it starts fails the invocation', async () => {

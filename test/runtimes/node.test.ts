@@ -40,6 +40,11 @@ describe('kinds of handler', () => {
   });
 });
 
+test('nodejs24.x runs no handler that takes a callback', async () => {
+  const app = appOf({ 'src/index.js': 'exports.handler = (e, c, done) => done()' }, { Runtime: 'nodejs24.x' });
+  await expect(app.invoke()).rejects.toThrow('takes a callback');
+});
+
 describe('failures have the names that Lambda gives them', () => {
   test.each([
     ['exports.handler = async () => null.x', 'TypeError'],

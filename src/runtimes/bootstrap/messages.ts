@@ -35,8 +35,8 @@ export interface NodeStart {
   /** Given when an ES module cannot find these by itself, since only CommonJS reads `NODE_PATH`. */
   readonly importPaths?: readonly string[];
   readonly layersFolder?: string;
-  /** From Node.js 24, Lambda takes what a synchronous handler returns. Before, it waits for the callback. */
-  readonly takesSynchronousResult: boolean;
+  /** Up to Node.js 22, Lambda waits for a synchronous handler to call back. Later, it takes what that returns. */
+  readonly hasCallbacks: boolean;
   /** The host and port of `serve`, which a queue URL in a message may name. */
   readonly servedHost?: string;
 }

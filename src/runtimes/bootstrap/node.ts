@@ -7,6 +7,7 @@ import { keepSdkCallsLocal } from './node-redirect';
 
 const LEVELS = { trace: 'debug', debug: 'debug', log: 'info', info: 'info', warn: 'warn', error: 'error' } as const;
 const NEVER_SETTLED = 'Node.js has nothing left to do, and the handler has not ended: a promise was never settled.';
+const NO_CALLBACKS = 'From Node.js 24, Lambda runs no handler that takes a callback. Make it async.';
 
 const start: NodeStart = JSON.parse(process.argv.splice(2)[0]);
 const { env } = process;
@@ -54,7 +55,9 @@ function invoke(handler: NodeHandler, message: InvokeMessage): Promise<unknown> 
     if (typeof result?.then === 'function') {
       onEmptyEventLoop = crashAsUnsettled;
       result.then(resolve, reject);
-    } else if (start.takesSynchronousResult && handler.length < 3) {
+    } else if (!start.hasCallbacks && handler.length >= 3) {
+      crash({ errorType: 'Runtime.CallbackHandlerDeprecated', errorMessage: NO_CALLBACKS });
+    } else if (!start.hasCallbacks) {
       resolve(result);
     }
   });

@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { showPlaceholders } from '../../aws/unknown';
 
 /** Why a function's code cannot run on this machine. */
 export type CannotRun = Readonly<
@@ -35,7 +36,9 @@ export function describeCannotRun(reason: CannotRun): string {
     case 'no-esbuild':
       return 'It is built with esbuild, which the project lacks. Run "npm install --save-dev esbuild", or "sam build".';
     case 'runtime':
-      return `The runtime ${reason.runtime || 'is not named, so it'} cannot be started here. To run it, ${GIVE_A_COMMAND}.`;
+      return reason.runtime === ''
+        ? `It has no Runtime. Add one, or ${GIVE_A_COMMAND}.`
+        : `The runtime ${showPlaceholders(reason.runtime)} cannot be started here. To run it, ${GIVE_A_COMMAND}.`;
     case 'foreign-executable':
       return (
         `${shownPath(reason.path)} was built for another system or processor. ` +

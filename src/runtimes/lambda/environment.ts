@@ -54,13 +54,9 @@ export class ExecutionEnvironment implements AwsClient {
     private readonly listener: EnvironmentListener,
     invocation?: Invocation,
   ) {
-    const { fn, launcher } = runnable;
     this.invocation = invocation;
     this.accessKey = host.endpoint.admit(this);
-    const limit = (launcher.initLimit ?? INIT_LIMIT) + Math.min(fn.timeout, INIT_LIMIT);
-    const errorMessage = `The function did not start within ${limit} seconds.`;
-    this.countdown = new Countdown(millis(limit), () => this.crash({ errorType: 'Sandbox.Timedout', errorMessage }));
-    this.reportActivity();
+    this.awaitReady();
     this.spawn().catch((error) => this.crash({ errorType: 'Runtime.InvalidEntrypoint', errorMessage: error.message }));
   }
 
@@ -152,6 +148,15 @@ export class ExecutionEnvironment implements AwsClient {
     else if (message.type === 'response') this.finish(this.outcomeOf(message.json));
   }
 
+  private awaitReady(): void {
+    const { fn, launcher } = this.runnable;
+    this.state = 'starting';
+    const limit = (launcher.initLimit ?? INIT_LIMIT) + Math.min(fn.timeout, INIT_LIMIT);
+    const errorMessage = `The function did not start within ${limit} seconds.`;
+    this.countdown = new Countdown(millis(limit), () => this.crash({ errorType: 'Sandbox.Timedout', errorMessage }));
+    this.reportActivity();
+  }
+
   private becomeReady(): void {
     this.countdown?.pause();
     if (this.invocation) this.run(this.invocation);
@@ -163,12 +168,14 @@ export class ExecutionEnvironment implements AwsClient {
     if (this.state !== 'running') return;
     this.countdown?.pause();
     this.invocation!.complete(outcome);
-    this.becomeIdle();
+    this.invocation = undefined;
+    // Some runtimes exit once they have reported an error, as Go's does after a panic. Any other asks for more work.
+    if (this.api) this.awaitReady();
+    else this.becomeIdle();
   }
 
   private becomeIdle(): void {
     this.state = 'idle';
-    this.invocation = undefined;
     this.reportActivity();
     this.listener.onIdle();
   }

@@ -12,7 +12,6 @@ export class RuntimeApi {
   private next?: ServerResponse;
   private unfetched?: InvokeMessage;
   private requestId?: string;
-  private isReady = false;
 
   constructor(private readonly onMessage: (message: RuntimeMessage) => void) {}
 
@@ -48,8 +47,7 @@ export class RuntimeApi {
   private awaitInvocation(response: ServerResponse): void {
     this.next = response;
     response.once('close', () => this.next === response && (this.next = undefined));
-    if (!this.isReady) this.onMessage({ type: 'ready' });
-    this.isReady = true;
+    this.onMessage({ type: 'ready' });
     this.handOver();
   }
 

@@ -6,7 +6,7 @@ import { isInside } from '../../common/paths';
 import { LocatedCode } from '../code/located';
 import { nodeEntryOf, nodeModulePaths, splitNodeHandler } from '../code/node-entry';
 
-const FIRST_VERSION_WITH_SYNCHRONOUS_RESULTS = 24;
+const LAST_VERSION_WITH_CALLBACKS = 22;
 
 /** Runs the code on the Node.js that runs us. */
 export function nodeLauncher(code: LocatedCode): Launcher {
@@ -29,7 +29,7 @@ export function nodeLauncher(code: LocatedCode): Launcher {
         isModule: entry?.isModule ?? false,
         importPaths: needsHooks ? modulePaths : undefined,
         layersFolder,
-        takesSynchronousResult: wanted >= FIRST_VERSION_WITH_SYNCHRONOUS_RESULTS,
+        hasCallbacks: wanted <= LAST_VERSION_WITH_CALLBACKS,
         servedHost,
       };
       const flags = code.source.kind === 'esbuild' ? ['--enable-source-maps'] : [];
