@@ -12,7 +12,9 @@ export function licences(...bundles: readonly Metafile[]): string {
   const packagesByText = new Map<string, string[]>();
   for (const folder of [...folders].sort()) {
     const read = (file: string): string => readFileSync(join(ROOT, folder, file), 'utf8').trim();
-    const { name, version, license } = JSON.parse(read('package.json'));
+    const { name, version, license: written } = JSON.parse(read('package.json'));
+    // Old packages give an object.
+    const license = written?.type ?? written;
     const files = readdirSync(join(ROOT, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
     const text =
       files.map(read).join('\n\n') ||

@@ -1,6 +1,6 @@
 import { callerArn, Context } from './context';
 import { AwsError } from '../aws/errors';
-import { describeDenial, Guarded } from '../aws/iam/access';
+import { Denial, describeDenial, Guarded } from '../aws/iam/access';
 import { Unknown } from '../aws/unknown';
 import { Encryption, Topology } from '../topology';
 
@@ -16,10 +16,14 @@ export function requireAccess(action: string, guard: Guarded, context: Context):
   const denial = context.world.denial(context.caller, action, guard);
   if (!denial) return;
   const [byPolicy, byKey] = CODES[action.split(':')[0]];
-  const message =
-    `User: ${callerArn(context)} is not authorized to perform: ${denial.action} on resource: ${guard.arn} ` +
-    `because ${describeDenial(denial)}`;
-  throw new AwsError(denial.by === 'policy' ? byPolicy : byKey, message);
+  throw new AwsError(denial.by === 'policy' ? byPolicy : byKey, denialMessage(denial, guard.arn, context));
+}
+
+export function denialMessage(denial: Denial, resource: string, context: Context): string {
+  return (
+    `User: ${callerArn(context)} is not authorized to perform: ${denial.action} on resource: ${resource} ` +
+    `because ${describeDenial(denial)}`
+  );
 }
 
 /** The key behind a `KmsMasterKeyId` attribute. */

@@ -1,6 +1,6 @@
 import { stateFor } from './state-for';
 import { formatArn, parseArn } from '../aws/arn';
-import { Caller } from '../aws/iam/access';
+import { ADMINISTRATOR, Caller } from '../aws/iam/access';
 import { STAND_IN_ACCOUNT, STAND_IN_REGION, standInAccountIn } from '../aws/unknown';
 import { JsonObject } from '../common/json';
 import { Emulator } from '../emulator/emulator';
@@ -49,9 +49,9 @@ export interface Home {
   readonly account: string;
 }
 
-/** Where the first queue or topic of the templates lives. Callers act in that account. */
+/** Where the first queue, topic or function of the templates lives. Callers act in that account. */
 export const homeOf = stateFor((topology: Topology): Home => {
-  const [first] = [...topology.all('queue'), ...topology.all('topic')];
+  const [first] = [...topology.all('queue'), ...topology.all('topic'), ...topology.all('function')];
   return parseArn(first?.arn ?? '') ?? { partition: 'aws', region: STAND_IN_REGION, account: STAND_IN_ACCOUNT };
 });
 
@@ -73,4 +73,22 @@ export function callerArn({ caller, topology }: Context): string {
   if (caller.kind === 'role') return caller.arn;
   const { partition, account } = homeOf(topology);
   return caller.kind === 'service' ? caller.service : `arn:${partition}:iam::${account}:user/administrator`;
+}
+
+/** What people call the function or worker that makes the call, or else its role. */
+export function callerLabel(context: Context): string {
+  const { options, topology } = context;
+  return options.label ?? options.invocation?.fn.label ?? topology.labelOf(callerArn(context));
+}
+
+/** @param region The one that the request was signed for. By default, that of the templates. */
+export function contextOf(
+  emulator: Emulator,
+  region: string | undefined,
+  options: CallOptions = {},
+  traceHeader?: string,
+): Context {
+  const { topology } = emulator;
+  const caller = options.caller ?? ADMINISTRATOR;
+  return { world: emulator, topology, options, caller, region: region ?? homeOf(topology).region, traceHeader };
 }

@@ -1,27 +1,35 @@
-import { Actions, CallOptions, homeOf } from './context';
+import { Actions, CallOptions, contextOf } from './context';
 import { eventActions } from './events';
 import { notEmulated } from './not-emulated';
 import { snsActions } from './sns';
 import { sqsActions } from './sqs';
 import { stsActions } from './sts';
-import { ADMINISTRATOR } from '../aws/iam/access';
 import { JsonObject } from '../common/json';
+import { once } from '../common/once';
 import { Emulator } from '../emulator/emulator';
 import { EmulatedService } from '../emulator/services';
 
 export type { CallOptions } from './context';
-export { homeOf } from './context';
+export { contextOf, homeOf } from './context';
+export { reportFailedCall } from './failed-call';
 export { notEmulated } from './not-emulated';
-export { urlOf } from './sqs/address';
+export { urlOf, withQueueUrlsAt } from './sqs/address';
 
-const SERVICES: Readonly<Record<EmulatedService, Actions>> = {
-  sqs: sqsActions,
-  sns: snsActions,
-  events: eventActions,
-  sts: stsActions,
+/* eslint-disable @typescript-eslint/no-require-imports -- a service that few call is loaded when it is first called */
+const SERVICES: Readonly<Record<EmulatedService, () => Actions>> = {
+  sqs: () => sqsActions,
+  sns: () => snsActions,
+  events: () => eventActions,
+  sts: () => stsActions,
+  ssm: () => (require('./ssm') as typeof import('./ssm')).ssmActions,
+  secretsmanager: () => (require('./secrets') as typeof import('./secrets')).secretActions,
+  dynamodb: () => (require('./dynamodb') as typeof import('./dynamodb')).dynamoDbActions,
+  cloudwatch: () => (require('./cloudwatch') as typeof import('./cloudwatch')).cloudWatchActions,
+  lambda: () => (require('./lambda') as typeof import('./lambda')).lambdaActions,
 };
+/* eslint-enable @typescript-eslint/no-require-imports */
 const ACTIONS = new Map(
-  Object.entries(SERVICES).map(([service, actions]) => [service, new Map(Object.entries(actions))]),
+  Object.entries(SERVICES).map(([service, load]) => [service, once(() => new Map(Object.entries(load())))]),
 );
 
 export interface Call {
@@ -35,21 +43,10 @@ export interface Call {
   readonly traceHeader?: string;
 }
 
-/**
- * Does what AWS does, or throws its `AwsError`. Only a long poll that has to wait gives a promise, which settles as the
- * clock is moved.
- */
-export function perform(emulator: Emulator, call: Call, options: CallOptions = {}): object | Promise<object> {
-  const { topology } = emulator;
-  const { service, action, input, traceHeader, region = homeOf(topology).region } = call;
-  const run = ACTIONS.get(service)?.get(action);
-  if (!run) throw notEmulated(`${service}:${action}`);
-  return run(input, {
-    world: emulator,
-    topology,
-    options,
-    caller: options.caller ?? ADMINISTRATOR,
-    region,
-    traceHeader,
-  });
+/** Does what AWS does, or throws its `AwsError`. A call that has to wait, for the clock or a store, gives a promise. */
+export function perform(emulator: Emulator, call: Call, options?: CallOptions): object | Promise<object> {
+  const { service, action, input, traceHeader, region } = call;
+  const run = ACTIONS.get(service)?.().get(action);
+  if (!run) throw notEmulated(`${service}:${action}`, service);
+  return run(input, contextOf(emulator, region, options, traceHeader));
 }

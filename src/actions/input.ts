@@ -10,6 +10,12 @@ export function text(value: unknown, name: string): string | undefined {
   return requireAbsent(value, name, 'a string');
 }
 
+export function requiredText(value: unknown, name: string): string {
+  const given = text(value, name);
+  if (!given) throw new AwsError('ValidationException', `${name} is required, and may not be empty.`);
+  return given;
+}
+
 export function integer(value: unknown, name: string): number | undefined {
   if (Number.isInteger(value)) return value as number;
   return requireAbsent(value, name, 'a whole number');

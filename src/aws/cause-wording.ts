@@ -139,6 +139,12 @@ const WORDING: Wording = {
   'bucket-filter-assumed': () => 'its event types or its key filter are unknown, so the target is notified',
   'variable-stand-in': ({ value }) => `it is ${value} until it is deployed, so the handler gets a stand-in`,
   'service-not-emulated': ({ service }) => `it calls ${service}, which is not emulated; the call was refused`,
+  'untold-resource': () => 'the call does not tell which resource of the templates it is for',
+  'untold-permission': () => 'we cannot tell which permission the call needs',
+  'stored-stand-in': ({ name }) => `the value of ${name} is not known until it is deployed, so it got a stand-in`,
+  'stream-not-emulated': () => 'it was written to, but its stream is not emulated, so nothing reads the change',
+  'function-not-run': ({ name }) => `it invokes ${name}, which has no handler here`,
+  'count-capped': ({ limit }) => `alarms count a value of this metric at most ${limit} times`,
   'host-not-emulated': ({ host }) => `it connects to ${host}; the call was refused`,
   'io-still-open': ({ seconds }) =>
     `real I/O was still open after ${formatDuration(seconds)} (ioLimit), so the clock moved on without it`,

@@ -126,6 +126,12 @@ type EmulatorCause =
   | { kind: 'bucket-filter-assumed' }
   | { kind: 'variable-stand-in'; value: string }
   | { kind: 'service-not-emulated'; service: string }
+  | { kind: 'untold-resource' }
+  | { kind: 'untold-permission' }
+  | { kind: 'stored-stand-in'; name: string }
+  | { kind: 'stream-not-emulated' }
+  | { kind: 'function-not-run'; name: string }
+  | { kind: 'count-capped'; limit: number }
   | { kind: 'host-not-emulated'; host: string }
   | { kind: 'io-still-open'; seconds: number }
   | { kind: 'deploy-refused'; finding: string };

@@ -3,6 +3,8 @@ export class AwsError extends Error {
   constructor(
     readonly code: string,
     message: string,
+    /** The error's other members in the API model. */
+    readonly members?: object,
   ) {
     super(message);
     this.name = code;

@@ -1,6 +1,6 @@
 import { ApiRequest, ApiResponse } from '../aws/http';
 import { Caller } from '../aws/iam/access';
-import { Clock, LogLevel, Timer, World } from '../emulator';
+import { Clock, Invocation, LogLevel, Timer, World } from '../emulator';
 
 export type EnvironmentVariables = Record<string, string | undefined>;
 
@@ -15,6 +15,8 @@ export interface ExecutionDefinition {
   readonly caller: Caller;
   /** How many Lambda invocations led to it. */
   readonly hops?: number;
+  /** The invocation that it runs, if it runs one. */
+  readonly invocation?: Invocation;
   /** Called with an error that would crash a real process, such as one thrown in a timer's callback. */
   readonly crash: (error: unknown) => void;
   /** Records what its code prints. */

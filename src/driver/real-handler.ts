@@ -6,7 +6,8 @@ import { REQUEST_ID, withInvokeStoreEnabled } from './patches/invoke-store';
 import { copyOnWrite } from './variables';
 import { Caller } from '../aws/iam/access';
 import { hasPlaceholder, showPlaceholders } from '../aws/unknown';
-import { errorText, Handler, Invocation, LogLevel } from '../emulator';
+import { Emulator, errorText, Handler, Invocation, LogLevel } from '../emulator';
+import { resolvedVariables } from '../stores';
 import { LambdaFunction } from '../topology';
 
 /** A Lambda handler, whatever its types of event and context. */
@@ -70,6 +71,7 @@ class RealFunction {
       env: withInvokeStoreEnabled(copyOnWrite(this.env)),
       caller: invocation.fn.caller,
       hops: invocation.hops,
+      invocation,
       crash: fail,
       log: (text: string, level?: LogLevel) => this.log(invocation, text, level),
     };
@@ -122,15 +124,17 @@ class RealFunction {
 
   private buildEnvironment(): EnvironmentVariables {
     const { fn } = this;
-    const overrides = this.options.environment ?? {};
+    const { world } = this.driver;
+    const resolved = world instanceof Emulator ? resolvedVariables(world, fn) : {};
+    const given = this.options.environment ?? {};
     for (const [name, value] of Object.entries(fn.environment)) {
-      if (!hasPlaceholder(value) || name in overrides) continue;
-      this.driver.world.addCaveat(`${fn.label} variable ${name}`, {
+      if (!hasPlaceholder(resolved[name] ?? value) || name in given) continue;
+      world.addCaveat(`${fn.label} variable ${name}`, {
         kind: 'variable-stand-in',
         value: showPlaceholders(value),
       });
     }
-    return { ...functionEnvironment(fn), ...overrides };
+    return { ...functionEnvironment(fn), ...resolved, ...given };
   }
 }
 

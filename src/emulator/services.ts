@@ -1,5 +1,5 @@
 /**
- * The services whose APIs are emulated, by the name that IAM and request signatures use. `name` is what people and the
+ * The services whose APIs are emulated, by the name that IAM uses. `name` is what people and the
  * SDKs call the service, and `part` says what is emulated where that is not all of it.
  */
 export const EMULATED_SERVICES = {
@@ -7,6 +7,11 @@ export const EMULATED_SERVICES = {
   sns: { name: 'SNS', part: 'topics and subscriptions' },
   events: { name: 'EventBridge', part: 'PutEvents' },
   sts: { name: 'STS', part: 'GetCallerIdentity' },
+  ssm: { name: 'SSM', part: 'parameters' },
+  secretsmanager: { name: 'Secrets Manager', part: 'values' },
+  dynamodb: { name: 'DynamoDB', part: 'items' },
+  cloudwatch: { name: 'CloudWatch', part: 'PutMetricData' },
+  lambda: { name: 'Lambda', part: 'Invoke' },
 } as const;
 
 export type EmulatedService = keyof typeof EMULATED_SERVICES;
@@ -19,4 +24,9 @@ export function isEmulated(service: string): service is EmulatedService {
 export function describeEmulatedServices(): string {
   const items = Object.values(EMULATED_SERVICES).map(({ name, part }) => (part ? `${name} ${part}` : name));
   return `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+/** IAM's name for the service that a request was signed for. */
+export function serviceSignedAs(signingName: string): string {
+  return signingName === 'monitoring' ? 'cloudwatch' : signingName;
 }

@@ -37,16 +37,22 @@ export class ForwardTarget {
   }
 
   /** Sends the request with made-up credentials. Rejects with an `AwsError` if there is no answer to pass on. */
-  public async send(request: ApiRequest, service: string, region: string): Promise<ApiResponse> {
+  public send(request: ApiRequest, service: string, region: string): Promise<ApiResponse> {
     const credential = `Credential=emulated/20300101/${region}/${service}/aws4_request`;
     const headers = {
       'x-amz-date': '20300101T000000Z',
       ...forwardable(request.headers),
       authorization: `AWS4-HMAC-SHA256 ${credential}, SignedHeaders=host, Signature=${'0'.repeat(64)}`,
-      'content-length': String(Buffer.byteLength(request.body)),
       host: this.url.host,
     };
-    const response = await this.exchange({ ...request, headers }).catch((error: NodeJS.ErrnoException) => {
+    return this.sendAsSigned({ ...request, headers });
+  }
+
+  /** Sends the request with the headers that it has. */
+  public async sendAsSigned(request: ApiRequest, signal?: AbortSignal): Promise<ApiResponse> {
+    const { 'transfer-encoding': _chunking, expect: _expectation, ...others } = request.headers;
+    const headers = { ...others, 'content-length': String(Buffer.byteLength(request.body)) };
+    const response = await this.exchange({ ...request, headers }, signal).catch((error: NodeJS.ErrnoException) => {
       throw this.failure(`did not answer (${error.code ?? error.message}). Start the emulator there.`);
     });
     // An SDK would follow it, to wherever it leads.
@@ -99,8 +105,8 @@ export class ForwardTarget {
   }
 
   /** It takes no agent, so it passes by a test's interception of SDK calls, and leaves no socket open. */
-  private exchange({ method, url: path, headers, body }: ApiRequest): Promise<ApiResponse> {
-    const options = { method, path, headers, createConnection: () => this.connect() };
+  private exchange({ method, url: path, headers, body }: ApiRequest, signal?: AbortSignal): Promise<ApiResponse> {
+    const options = { method, path, headers, signal, createConnection: () => this.connect() };
     return new Promise((resolve, reject) => {
       const outgoing = process.getBuiltinModule('node:http').request(options, (incoming) => {
         readResponse(incoming).then(resolve, reject);

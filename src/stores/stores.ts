@@ -23,7 +23,7 @@ export interface SecretVersion {
   /** Base64, for a binary secret. */
   readonly value: Secret;
   readonly isBinary: boolean;
-  stages: readonly string[];
+  readonly stages: readonly string[];
 }
 
 /** What handlers have written. It outlives an emulator if it is handed to the next, and it needs no closing. */
@@ -31,7 +31,7 @@ export class Stores {
   public readonly forward?: ForwardTarget;
   public readonly forwardsDynamoDb: boolean;
   public readonly tables = new LocalTables();
-  /** By name, oldest first. A deleted parameter or secret has no versions. */
+  /** By name, oldest first. A deleted parameter has no versions. */
   public readonly parameterVersions = new Map<string, readonly ParameterVersion[]>();
   public readonly secretVersions = new Map<string, readonly SecretVersion[]>();
 

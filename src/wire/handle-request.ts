@@ -1,61 +1,84 @@
-import { header } from './http';
-import { JsonExchange } from './json-protocol';
-import { otherProtocolError } from './other-protocols';
-import { Exchange } from './protocol';
-import { QueryExchange } from './query-protocol';
-import { CallOptions, notEmulated, perform } from '../actions';
+import { errorIn, exchangeFor, unzipped } from './exchanges';
+import { header, scopeOf } from './http';
+import { CallOptions, contextOf, notEmulated, perform, reportFailedCall } from '../actions';
 import { AwsError } from '../aws/errors';
-import { ApiRequest, ApiResponse, credentialScope } from '../aws/http';
+import { ApiRequest, ApiResponse } from '../aws/http';
 import { Emulator } from '../emulator/emulator';
+import { isEmulated, serviceSignedAs } from '../emulator/services';
+import { storesOf } from '../stores/stores';
+
+/** The replies that wait for a store's real I/O. */
+const storeReplies = new WeakSet<Promise<ApiResponse>>();
 
 /**
- * Answers one request as AWS would. Signatures are not checked. Only a long poll that has to wait gives a promise: it
- * settles as the emulator's clock is moved, or rejects when the signal is aborted.
+ * Answers one request as AWS would. Signatures are not checked. A long poll and a synchronous invocation give a promise
+ * that settles as the emulator's clock is moved; a long poll's rejects when the signal is aborted. DynamoDB and
+ * forwarded calls give one that settles by itself.
  */
 export function handleRequest(
   emulator: Emulator,
   request: ApiRequest,
   options?: CallOptions,
 ): ApiResponse | Promise<ApiResponse> {
-  const scope = credentialScope(header(request, 'authorization'));
-  const signedService = scope?.service ?? '';
-  const exchange = exchangeFor(request, signedService);
-  if (!exchange) {
-    const [path] = request.url.split('?');
-    const error = notEmulated(`${signedService} ${request.method} ${path}`.trimStart());
-    return otherProtocolError(request, signedService, error);
+  const scope = scopeOf(request);
+  const service = serviceSignedAs(scope?.service ?? '');
+  if (isForwarded(emulator, request, service)) {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when a call is forwarded
+    const { forwardRequest } = require('./forwarding') as typeof import('./forwarding');
+    const reply = forwardRequest(request, scope!.service, contextOf(emulator, scope!.region, options));
+    // A test's own server may never answer, and the driver watches the handler's sockets with a limit of its own.
+    return asStoreReply(reply, request.ownEndpoint ? undefined : emulator);
   }
-  try {
-    const { service, action } = exchange;
-    const traceHeader = header(request, 'x-amzn-trace-id') || undefined;
-    const call = { service, action, input: exchange.input(request), region: scope?.region, traceHeader };
-    const output = perform(emulator, call, options);
-    if (output instanceof Promise) return output.then((later) => exchange.successResponse(later));
-    return exchange.successResponse(output);
-  } catch (error) {
-    if (error instanceof AwsError) return exchange.errorResponse(error);
-    throw error;
-  }
+  return answer(emulator, service === 'cloudwatch' ? unzipped(request) : request, service, scope?.region, options);
+}
+
+/** Whether a reply comes only as the clock moves. Any other promise is a store's real I/O, and settles by itself. */
+export function waitsForClock(reply: ApiResponse | Promise<ApiResponse>): boolean {
+  return reply instanceof Promise && !storeReplies.has(reply);
 }
 
 /** An error in the protocol that the request speaks. */
 export function errorResponse(request: ApiRequest, error: AwsError): ApiResponse {
-  const signedService = credentialScope(header(request, 'authorization'))?.service ?? '';
+  return errorIn(request, serviceSignedAs(scopeOf(request)?.service ?? ''), error);
+}
+
+function isForwarded(emulator: Emulator, request: ApiRequest, service: string): boolean {
+  if (request.ownEndpoint) return true;
+  if (service === 'dynamodb') return storesOf(emulator).forwardsDynamoDb;
+  return service !== '' && !isEmulated(service) && storesOf(emulator).forward !== undefined;
+}
+
+function answer(
+  emulator: Emulator,
+  request: ApiRequest,
+  signedService: string,
+  region: string | undefined,
+  options: CallOptions | undefined,
+): ApiResponse | Promise<ApiResponse> {
   const exchange = exchangeFor(request, signedService);
-  return exchange ? exchange.errorResponse(error) : otherProtocolError(request, signedService, error);
+  const service = exchange?.service ?? signedService;
+  const fail = (error: unknown): ApiResponse => {
+    if (!(error instanceof AwsError)) throw error;
+    reportFailedCall(`${service}:${exchange?.action ?? request.method}`, error, contextOf(emulator, region, options));
+    return exchange?.errorResponse(error) ?? errorIn(request, service, error);
+  };
+  if (!exchange) return fail(notEmulated(`${service} ${request.method} ${request.url.split('?')[0]}`.trim(), service));
+  try {
+    const traceHeader = header(request, 'x-amzn-trace-id') || undefined;
+    const call = { service, action: exchange.action, input: exchange.input(request), region, traceHeader };
+    const output = perform(emulator, call, options);
+    if (!(output instanceof Promise)) return exchange.successResponse(output);
+    const reply = output.then((later) => exchange.successResponse(later), fail);
+    return service === 'dynamodb' ? asStoreReply(reply, emulator) : reply;
+  } catch (error) {
+    return fail(error);
+  }
 }
 
-/** Undefined when the request speaks neither the JSON protocol nor the query protocol. */
-function exchangeFor(request: ApiRequest, signedService: string): Exchange | undefined {
-  const target = header(request, 'x-amz-target');
-  if (target) return new JsonExchange(target, signedService);
-  const isForm = header(request, 'content-type').startsWith('application/x-www-form-urlencoded');
-  const query = /\?(.*)/s.exec(request.url)?.[1] ?? '';
-  const parameters = new URLSearchParams(isForm ? `${query}&${request.body}` : query);
-  return isForm || parameters.has('Action') ? new QueryExchange(parameters, signedService) : undefined;
-}
-
-/** Whether a reply comes only as the clock moves. Any other promise is a store's real I/O, and settles by itself. */
-export function waitsForClock(reply: ApiResponse | Promise<ApiResponse>): reply is Promise<ApiResponse> {
-  return reply instanceof Promise;
+/** @param holder The emulator whose clock must stand still until the reply has come. */
+function asStoreReply(work: Promise<ApiResponse>, holder: Emulator | undefined): Promise<ApiResponse> {
+  if (holder) holder.pendingIo++;
+  const reply = work.finally(() => holder && holder.pendingIo--);
+  storeReplies.add(reply);
+  return reply;
 }

@@ -1,5 +1,5 @@
-import { response, withHeader } from './http';
-import { Exchange, faultOf, statusOf } from './protocol';
+import { response } from './http';
+import { Exchange, statusOf, withQueryError } from './protocol';
 import { AwsError } from '../aws/errors';
 import { ApiRequest, ApiResponse } from '../aws/http';
 import { isJsonObject, JsonObject, parseJson } from '../common/json';
@@ -9,6 +9,8 @@ const SERVICES_BY_TARGET = new Map([
   ['AmazonSQS', 'sqs'],
   ['AWSEvents', 'events'],
 ]);
+
+const JSON_1_0 = new Set(['sqs', 'dynamodb', 'cloudwatch']);
 
 /** SQS still sends each error's code from its older query protocol. These are the codes that differ from the name. */
 const SQS_CODES: Readonly<Record<string, string>> = {
@@ -33,7 +35,7 @@ const COMMON_TYPES: Readonly<Record<string, string>> = {
   MissingParameter: 'com.amazon.coral.service#MissingRequiredParameterException',
 };
 
-/** The protocol of SQS and EventBridge: `X-Amz-Target` names the action, and JSON goes both ways. */
+/** The protocol of SQS, EventBridge and most others: `X-Amz-Target` names the action, and JSON goes both ways. */
 export class JsonExchange implements Exchange {
   public readonly service: string;
   public readonly action: string;
@@ -58,14 +60,16 @@ export class JsonExchange implements Exchange {
   public errorResponse(error: AwsError): ApiResponse {
     const { code, message } = error;
     const status = statusOf(error);
-    if (this.service !== 'sqs') return this.respond(status, { __type: code, message });
-    const type = COMMON_TYPES[code] ?? `com.amazonaws.sqs#${code}`;
-    const queryError = `${SQS_CODES[code] ?? code};${faultOf(status)}`;
-    return withHeader(this.respond(status, { __type: type, message }), 'x-amzn-query-error', queryError);
+    if (this.service === 'sqs') {
+      const type = COMMON_TYPES[code] ?? `com.amazonaws.sqs#${code}`;
+      return withQueryError(this.respond(status, { __type: type, message }), SQS_CODES[code] ?? code);
+    }
+    const plain = this.respond(status === 404 ? 400 : status, { __type: code, message, ...error.members });
+    return this.service === 'cloudwatch' ? withQueryError(plain, code) : plain;
   }
 
   private respond(status: number, content: object): ApiResponse {
-    const contentType = this.service === 'events' ? 'application/x-amz-json-1.1' : 'application/x-amz-json-1.0';
+    const contentType = JSON_1_0.has(this.service) ? 'application/x-amz-json-1.0' : 'application/x-amz-json-1.1';
     return response(status, contentType, JSON.stringify(content));
   }
 }

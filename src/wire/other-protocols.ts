@@ -18,7 +18,7 @@ export function otherProtocolError(
   error: AwsError,
 ): ApiResponse {
   const { code, message } = error;
-  const status = statusOf(error);
+  const status = code === 'AccessDeniedException' ? 403 : statusOf(error);
   if (header(request, 'smithy-protocol') === 'rpc-v2-cbor') {
     const body = Buffer.concat([CBOR_MAP_OF_TWO, ...['__type', code, 'message', message].map(cborText)]);
     return withHeader(response(status, 'application/cbor', body), 'smithy-protocol', 'rpc-v2-cbor');

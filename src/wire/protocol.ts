@@ -1,3 +1,4 @@
+import { withHeader } from './http';
 import { AwsError } from '../aws/errors';
 import { ApiRequest, ApiResponse } from '../aws/http';
 import { JsonObject } from '../common/json';
@@ -25,6 +26,8 @@ const STATUSES: Readonly<Record<string, number>> = {
   RequestEntityTooLarge: 413,
   ResourceNotFound: 404,
   ResourceNotFoundException: 404,
+  RequestTooLargeException: 413,
+  TooManyRequestsException: 429,
 };
 
 export function statusOf({ code }: AwsError): number {
@@ -34,4 +37,9 @@ export function statusOf({ code }: AwsError): number {
 /** Whose fault an error is, in AWS's words. */
 export function faultOf(status: number): 'Sender' | 'Receiver' {
   return status < 500 ? 'Sender' : 'Receiver';
+}
+
+/** A service that once spoke the query protocol still sends an error's code from it, which SDKs go by. */
+export function withQueryError(plain: ApiResponse, code: string): ApiResponse {
+  return withHeader(plain, 'x-amzn-query-error', `${code};${faultOf(plain.status)}`);
 }

@@ -13,6 +13,7 @@ const SERVICES_BY_VERSION = new Map([
 ]);
 const NAMESPACES = new Map([
   ['sns', 'http://sns.amazonaws.com/doc/2010-03-31/'],
+  ['cloudwatch', 'http://monitoring.amazonaws.com/doc/2010-08-01/'],
   ['sts', 'https://sts.amazonaws.com/doc/2011-06-15/'],
 ]);
 

@@ -3,6 +3,7 @@ import { Agent, createServer, get } from 'node:http';
 import { AddressInfo, Socket } from 'node:net';
 import { runInNewContext } from 'node:vm';
 import { DynamoDBClient, ListTablesCommand } from '@aws-sdk/client-dynamodb';
+import { S3 } from '@aws-sdk/client-s3';
 import { resultOf, shop } from './shop';
 import { patchBeforeImports } from '../../src/driver';
 import * as hosts from '../../src/aws/hosts';
@@ -11,13 +12,10 @@ const connected = jest.fn();
 const server = createServer((_, response) => response.end('{"TableNames":["local"]}')).on('connection', connected);
 const endpoint = () => `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 const listTables = () => new DynamoDBClient({ endpoint: endpoint() }).send(new ListTablesCommand());
+const listBuckets = () => new S3({ endpoint: endpoint() }).listBuckets();
 
 beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
 afterAll(() => void server.close().closeAllConnections());
-
-test('a service that is not emulated may be called on loopback', async () => {
-  expect((await resultOf(listTables)).TableNames).toEqual(['local']);
-});
 
 describe('with our own server taken for AWS', () => {
   const patched: [any, string][] = [
@@ -44,9 +42,9 @@ describe('with our own server taken for AWS', () => {
   });
 
   test('an SDK call is refused with the fix, before it connects', async () => {
-    expect((await resultOf(listTables)).message).toBe(
-      'Fulfil may not reach AWS from a test: it calls dynamodb, which is not emulated. ' +
-        'Mock the client, or give it a local endpoint such as http://127.0.0.1:8000.',
+    expect((await resultOf(listBuckets)).message).toBe(
+      's3 GET / is not emulated. ' +
+        'Send it to a local emulator such as moto with --forward URL, or with forward in emulate().',
     );
     expect(connected).not.toHaveBeenCalled();
   });
@@ -77,11 +75,11 @@ describe('with our own server taken for AWS', () => {
 
   test('a refusal that the handler swallows still keeps a matcher from passing', async () => {
     const { aws, orders, fn } = shop();
-    fn.handle(() => listTables().catch(() => {}));
+    fn.handle(() => listBuckets().catch(() => {}));
     orders.send('order');
     await aws.advance(1);
     expect(() => expect(orders).toHaveProcessed(1)).toThrow(
-      '- Fulfil: it calls dynamodb, which is not emulated; the call was refused',
+      '- Fulfil: it calls s3, which is not emulated; the call was refused',
     );
   });
 });

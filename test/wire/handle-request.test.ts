@@ -25,9 +25,9 @@ test('another action or service is said not to be emulated', async () => {
   const dynamo = new DynamoDB({ requestHandler: emulatorRequestHandler(emulator) });
   await expect(sns.listPlatformApplications({})).rejects.toThrow('sns:ListPlatformApplications is not emulated.');
   await expect(events.listRules({})).rejects.toThrow('events:ListRules is not emulated.');
-  await expect(dynamo.listTables({})).rejects.toMatchObject({
+  await expect(dynamo.listBackups({})).rejects.toMatchObject({
     name: 'NotEmulated',
-    message: expect.stringMatching(/^dynamodb:ListTables is not/),
+    message: expect.stringMatching(/^dynamodb:ListBackups is not/),
   });
 });
 

@@ -12,6 +12,8 @@ import { stateFor } from '../state-for';
 /** Captures the Region in an AWS host, the Region in one of our paths, the account and the name. */
 const QUEUE_URL = /^(?:https?:\/\/(?:sqs\.([a-z\d-]+)\.amazonaws\.com)?[^/]*)?(?:\/([a-z\d-]+))?\/([^/]+)\/([^/]+)\/?$/;
 
+const QUEUE_URL_ON_AWS = /https:\/\/sqs\.([a-z\d-]+)\.amazonaws\.com(?:\.cn)?\/(\d{12})\/([\w-]*)/g;
+
 /** The URL that was last parsed. Most calls name the same queue as the call before. */
 const lastParsed = stateFor<Topology, { url?: string; arn?: string }>(() => ({}));
 
@@ -73,4 +75,12 @@ function arnAt(url: string, topology: Topology): string | undefined {
   const [, hostRegion, pathRegion, account, resource] = parts;
   const { partition, region } = homeOf(topology);
   return formatArn({ partition, service: 'sqs', region: pathRegion ?? hostRegion ?? region, account, resource });
+}
+
+/** The text with each of AWS's queue URLs pointed at a server of ours. */
+export function withQueueUrlsAt(endpoint: string, text: string, topology: Topology): string {
+  const { partition } = homeOf(topology);
+  return text.replace(QUEUE_URL_ON_AWS, (_url, region: string, account: string, resource: string) =>
+    urlOf(formatArn({ partition, service: 'sqs', region, account, resource }), topology, endpoint),
+  );
 }

@@ -1,7 +1,7 @@
 import { Policy } from './policy';
 import { evaluatePolicy, Evaluation } from './policy-evaluation';
 import { hasAllowFor } from './policy-grants';
-import { Caller, requestOf } from './policy-request';
+import { Caller, ConditionKeys, IamRequest, requestOf } from './policy-request';
 import { globalPrincipal } from './service-principal';
 import { Cause } from '../cause';
 import { differIn } from '../location';
@@ -20,6 +20,9 @@ export interface Guarded {
   readonly policySetByCode?: Cause;
   /** Undefined when no KMS key is involved. */
   readonly key?: Value<'aws-managed' | CustomerKey>;
+  /** These two are for one call to another service: what it needs on the key, and what conditions can test in it. */
+  readonly keyActions?: readonly string[];
+  readonly conditionKeys?: ConditionKeys;
 }
 
 export interface CustomerKey {
@@ -62,7 +65,7 @@ export function keyActionsFor(action: string): readonly string[] {
 
 /** Whether AWS lets the caller do this to the queue or topic, and use its key for it. */
 export function authorize(caller: Caller, action: string, resource: Guarded): Access {
-  const keyActions = keyActionsFor(action);
+  const keyActions = resource.keyActions ?? keyActionsFor(action);
   const results = [onResource(caller, action, resource), ...keyActions.map((each) => onKey(caller, each, resource))];
   // A certain denial outranks an unknown.
   return results.find(isDenied) ?? results.find((result) => result !== 'allowed') ?? 'allowed';
@@ -76,12 +79,12 @@ export function describeDenial({ by, action, explicit, keyIsUnusable }: Denial):
   return explicit ? `a policy denies ${action}` : `no policy allows ${action}`;
 }
 
-function onResource(caller: Caller, action: string, { arn, policy, policySetByCode }: Guarded): Access {
+function onResource(caller: Caller, action: string, { arn, policy, policySetByCode, conditionKeys }: Guarded): Access {
   const isAlarm = caller.kind === 'service' && caller.service === 'cloudwatch.amazonaws.com';
   // A topic's default policy lets alarms publish.
   if (!policy && isAlarm && action === 'sns:Publish') return 'allowed';
 
-  const request = requestOf(caller, action, arn, arn);
+  const request = withKeys(requestOf(caller, action, arn, arn), conditionKeys);
   const byResource = evaluatePolicy(policy ?? [], request);
   if (caller.kind === 'administrator') return decide('policy', action, true, byResource.denies);
   if (caller.kind === 'service') {
@@ -98,7 +101,7 @@ function onResource(caller: Caller, action: string, { arn, policy, policySetByCo
   return decide('policy', action, allows, or(byResource.denies, byRole.denies));
 }
 
-function onKey(caller: Caller, action: string, { arn, key }: Guarded): Access {
+function onKey(caller: Caller, action: string, { arn, key, conditionKeys }: Guarded): Access {
   if (isKnown(key) && typeof key === 'object' && key.isUnusable) {
     return { by: 'key', action, explicit: false, keyIsUnusable: true };
   }
@@ -109,7 +112,7 @@ function onKey(caller: Caller, action: string, { arn, key }: Guarded): Access {
     return isShutOut ? { by: 'aws-managed-key', action, explicit: false } : 'allowed';
   }
 
-  const request = requestOf(caller, action, key.arn, arn);
+  const request = withKeys(requestOf(caller, action, key.arn, arn), conditionKeys);
   // In a key policy, a statement that names no resource has no effect.
   const effective = key.policy.filter((statement) => !isKnown(statement) || statement.resources);
   const byKey = evaluatePolicy(effective, request);
@@ -121,6 +124,10 @@ function onKey(caller: Caller, action: string, { arn, key }: Guarded): Access {
     ? and(byRole.allows, admitsAccount(byKey))
     : or(byKey.allows, and(byRole.allows, byKey.delegates));
   return decide('key', action, allows, or(byKey.denies, byRole.denies));
+}
+
+function withKeys(request: IamRequest, keys: ConditionKeys | undefined): IamRequest {
+  return keys ? { ...request, context: { ...request.context, ...keys } } : request;
 }
 
 function decide(by: Denial['by'], action: string, allows: Value<boolean>, denies: Value<boolean>): Access {

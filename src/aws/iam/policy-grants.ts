@@ -32,3 +32,8 @@ export function hasAllowFor(policy: Policy, service: string): boolean {
     return effect === 'Allow' && (Service.includes(service) || AWS.includes('*'));
   });
 }
+
+/** The resources that the policy's Allow statements name, whatever their actions. */
+export function resourcesAllowed(policy: Policy): string[] {
+  return policy.filter(isKnown).flatMap(({ effect, resources }) => (effect === 'Allow' && resources?.values) || []);
+}

@@ -1,17 +1,15 @@
 import { Agent, ClientRequest, RequestOptions } from 'node:http';
-import { Socket } from 'node:net';
+import { isIPv6, Socket } from 'node:net';
 import { MemorySocket } from './memory-socket';
 import { AnyFunction, patch, patchInExecution } from './patch';
-import { Cause } from '../../aws/cause';
 import { isAws, isLoopback } from '../../aws/hosts';
 import { credentialScope } from '../../aws/http';
-import { isEmulated } from '../../emulator/services';
 import { currentExecution } from '../current-execution';
 import { Execution } from '../execution';
 import { processWide } from '../process-wide';
 import { unsupportedNode } from '../unsupported-node';
 
-type ForbiddenCall = Extract<Cause, { kind: 'host-not-emulated' | 'service-not-emulated' }>;
+const MESSAGING_SERVICES = ['sqs', 'sns', 'events', 'sts'];
 
 /**
  * The `Object.prototype` of each test file that may not reach AWS. Jest's files share `node:http` but each has its own
@@ -41,8 +39,7 @@ export function patchSockets(): void {
   patchInExecution<unknown[], Socket>(Socket.prototype, 'connect', function (execution, args, callOriginal) {
     const host = hostOfConnectCall(args);
     if (!isAws(host)) return callOriginal();
-    const fix = 'Mock the call, or pass its SQS, SNS or EventBridge client to attach().';
-    const error = forbid(execution, { kind: 'host-not-emulated', host }, fix);
+    const error = forbid(execution, host);
     // A real socket reports a failure only after `connect` has returned.
     void Promise.resolve().then(() => this.destroy(error));
     return Object.assign(this, { connecting: true });
@@ -60,22 +57,29 @@ function intercept(request: ClientRequest, options?: RequestOptions): boolean {
   const service = credentialScope(String(request.getHeader('authorization')))?.service;
   if (service === undefined) return false;
   const execution = currentExecution();
-  return execution ? interceptInExecution(request, service, execution) : interceptInTest(request, service, options);
+  return execution
+    ? interceptInExecution(request, service, execution, options?.port)
+    : interceptInTest(request, service, options);
 }
 
-/** A call to an emulated service is answered from memory. One to another service may go to loopback only. */
-function interceptInExecution(request: ClientRequest, service: string, execution: Execution): boolean {
+/**
+ * Every call goes to the emulator, from memory. One that its client aimed at a local endpoint is passed on to that once
+ * the role allows it, unless it is for a messaging service.
+ */
+function interceptInExecution(request: ClientRequest, service: string, execution: Execution, port: unknown): boolean {
   // The request gets no socket, so the call never completes.
   if (execution.ended) return true;
-  if (isEmulated(service)) {
-    const socket = new MemorySocket(request, (call, signal) => execution.host.callAws(execution, call, signal));
-    request.onSocket(socket as unknown as Socket);
-    return true;
-  }
-  if (isLoopback(request.host)) return false;
-  const fix = 'Mock the client, or give it a local endpoint such as http://127.0.0.1:8000.';
-  failRequest(request, forbid(execution, { kind: 'service-not-emulated', service }, fix));
+  const ownEndpoint = ownEndpointOf(request, port, service);
+  const socket = new MemorySocket(request, (call, signal) =>
+    execution.host.callAws(execution, { ...call, ownEndpoint }, signal),
+  );
+  request.onSocket(socket as unknown as Socket);
   return true;
+}
+
+function ownEndpointOf({ protocol, host }: ClientRequest, port: unknown, service: string): string | undefined {
+  if (MESSAGING_SERVICES.includes(service) || !isLoopback(host)) return undefined;
+  return `${protocol}//${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
 function interceptInTest(request: ClientRequest, service: string, { headers }: RequestOptions = {}): boolean {
@@ -95,10 +99,11 @@ function failRequest(request: ClientRequest, error: Error): void {
 }
 
 /** Gives the error for the call, and also records a caveat, because a handler may swallow the error. */
-function forbid({ host, definition: { label } }: Execution, call: ForbiddenCall, fix: string): Error {
-  host.world.addCaveat(label, call);
-  const what = 'host' in call ? `it connects to ${call.host}` : `it calls ${call.service}, which is not emulated`;
-  return notEmulatedError(`${label} may not reach AWS from a test: ${what}. ${fix}`);
+function forbid(execution: Execution, host: string): Error {
+  const { label } = execution.definition;
+  execution.host.world.addCaveat(label, { kind: 'host-not-emulated', host });
+  const fix = 'Mock the call, or pass its client to attach().';
+  return notEmulatedError(`${label} may not reach AWS from a test: it connects to ${host}. ${fix}`);
 }
 
 function notEmulatedError(message: string): Error {

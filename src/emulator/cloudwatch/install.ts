@@ -1,7 +1,9 @@
 import { EmulatedAlarm } from './alarm';
+import { MetricSource } from './metric-source';
 import { MetricWatch } from './metric-watch';
 import { Metrics } from './metrics';
 import { AlarmInput } from './series-reader';
+import { Cause } from '../../aws/cause';
 import { AlarmCriteria, AlarmState, COMPARISONS } from '../../aws/cloudwatch/alarm-evaluation';
 import { compileAlarmRule } from '../../aws/cloudwatch/alarm-rule';
 import { boundsOnMetric } from '../../aws/cloudwatch/metric-bounds';
@@ -9,7 +11,8 @@ import { compileMetricMath } from '../../aws/cloudwatch/metric-math';
 import { statisticOf } from '../../aws/cloudwatch/statistics';
 import { isKnown, Unknown, Value } from '../../aws/unknown';
 import { DAY } from '../../common/duration';
-import { CompositeAlarm, MetricAlarm, Topology } from '../../topology';
+import { once } from '../../common/once';
+import { CompositeAlarm, MetricAlarm, MetricQuery, Topology } from '../../topology';
 import { Reminder } from '../clock';
 import { EmulatedQueue } from '../sqs/queue';
 import { World } from '../world';
@@ -17,6 +20,9 @@ import { World } from '../world';
 /** In seconds: the shortest period of an alarm, and the most that all its evaluation periods may span. */
 const SHORTEST_PERIOD = 10;
 const LONGEST_EVALUATION = 7 * DAY;
+
+/** Undefined for a metric that is not modelled. */
+type SourceLookup = (query: MetricQuery) => MetricSource | undefined;
 
 /**
  * Sets a topology's alarms running, and returns them by ARN. One that cannot be evaluated gets a caveat, and never
@@ -33,13 +39,46 @@ export function installAlarms(world: World, topology: Topology, metrics: Metrics
   }
   for (const emulated of alarms.values()) {
     const { alarm } = emulated;
-    const problem =
-      alarm.kind === 'alarm'
-        ? watchMetrics(world, emulated, alarm, metrics, queuesByAlarm.get(alarm) ?? [])
-        : watchAlarms(world, emulated, alarm, alarms);
-    if (problem) world.addCaveat(alarm.arn, { kind: 'alarm-not-evaluated', because: problem.cause });
+    if (alarm.kind === 'alarm') startMetricAlarm(world, emulated, alarm, metrics, queuesByAlarm.get(alarm) ?? []);
+    else noteProblem(world, alarm.arn, watchAlarms(world, emulated, alarm, alarms));
   }
   return alarms;
+}
+
+function notEvaluated(problem: Unknown): Cause {
+  return { kind: 'alarm-not-evaluated', because: problem.cause };
+}
+
+function noteProblem(world: World, arn: string, problem: Unknown | undefined): void {
+  if (problem) world.addCaveat(arn, notEvaluated(problem));
+}
+
+/** An alarm on the application's own metrics starts once a handler publishes one. Until then it is a caveat. */
+function startMetricAlarm(
+  world: World,
+  emulated: EmulatedAlarm,
+  alarm: MetricAlarm,
+  metrics: Metrics,
+  queues: EmulatedQueue[],
+): void {
+  const modelled: SourceLookup = (query) =>
+    metrics.sourceOf(
+      query,
+      queues.find(({ name }) => name === query.dimensions.QueueName),
+    );
+  const problem = watchMetrics(world, emulated, alarm, modelled);
+  noteProblem(world, alarm.arn, problem);
+  if (problem?.cause.kind !== 'unmodelled-metric' || !isKnown(alarm.signal)) return;
+
+  const customQueries = alarm.signal.metrics.filter(({ namespace }) => !namespace.startsWith('AWS/'));
+  const withCustom: SourceLookup = (query) =>
+    customQueries.includes(query) ? metrics.custom.sourceOf(query) : modelled(query);
+  const start = once(() => {
+    world.removeCaveat(alarm.arn, notEvaluated(problem));
+    noteProblem(world, alarm.arn, watchMetrics(world, emulated, alarm, withCustom));
+    return emulated;
+  });
+  for (const query of customQueries) metrics.custom.whenPublished(query, start);
 }
 
 /** Starts to evaluate a metric alarm. Returns the reason if it cannot be evaluated. */
@@ -47,8 +86,7 @@ function watchMetrics(
   world: World,
   emulated: EmulatedAlarm,
   alarm: MetricAlarm,
-  metrics: Metrics,
-  queues: EmulatedQueue[],
+  sourceOf: SourceLookup,
 ): Unknown | undefined {
   const { signal } = alarm;
   const condition = conditionOf(alarm);
@@ -63,8 +101,7 @@ function watchMetrics(
     const span = query.period * condition.evaluationPeriods;
     const isValidPeriod = query.period >= SHORTEST_PERIOD && span <= LONGEST_EVALUATION;
     if (!isValidPeriod) return new Unknown({ kind: 'invalid-period' });
-    const queue = queues.find(({ name }) => name === query.dimensions.QueueName);
-    const source = metrics.sourceOf(query, queue);
+    const source = sourceOf(query);
     if (!source) {
       return new Unknown({ kind: 'unmodelled-metric', namespace: query.namespace, metricName: query.metricName });
     }

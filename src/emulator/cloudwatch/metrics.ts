@@ -1,3 +1,4 @@
+import { CustomMetrics } from './custom-metrics';
 import { MetricSource } from './metric-source';
 import { QUEUE_GAUGES, QueueSource, SIZE_METRIC } from './queue-source';
 import { MetricQuery } from '../../topology';
@@ -62,12 +63,15 @@ const RULE_METRICS: RouteMetrics = {
 
 /** Folds events into CloudWatch metrics, for the resources that someone has asked about. */
 export class Metrics {
+  public readonly custom: CustomMetrics;
   private readonly queues = new Map<OwningQueue, QueueSource>();
   /** The sources of topics, functions and rules, by namespace and name. */
   private readonly others = new Map<string, MetricSource>();
   private listening = false;
 
-  constructor(private readonly simulation: Simulation) {}
+  constructor(private readonly simulation: Simulation) {
+    this.custom = new CustomMetrics(simulation);
+  }
 
   /** Starts recording the queue's metrics, if nothing has yet. */
   public ofQueue(queue: EmulatedQueue): QueueSource {

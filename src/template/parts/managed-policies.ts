@@ -2,10 +2,15 @@ import { parsePolicy, Policy } from '../../aws/iam/policy';
 import { showPlaceholders, Unknown } from '../../aws/unknown';
 import { own } from '../values';
 
-/** What AWS's own policies allow on every queue, topic and key; their other permissions do not matter here. */
+const READ_STREAMS = ['kinesis:Describe*', 'kinesis:Get*', 'kinesis:List*'];
+
+/** What AWS's own policies allow on every resource, in the services whose calls we may deny. */
 const ACTIONS: Readonly<Record<string, readonly string[]>> = {
   AdministratorAccess: ['*'],
-  PowerUserAccess: ['sqs:*', 'sns:*', 'kms:*', 'ecs:*'],
+  PowerUserAccess: [
+    ...['sqs', 'sns', 'kms', 'ecs', 'events', 'ssm', 'secretsmanager', 'dynamodb', 'cloudwatch', 'lambda', 's3'],
+    ...['athena', 'comprehend', 'firehose', 'kinesis', 'rekognition', 'ses', 'states', 'textract', 'translate'],
+  ].map((service) => `${service}:*`),
   AmazonSQSFullAccess: ['sqs:*'],
   AmazonSQSReadOnlyAccess: [
     'sqs:GetQueueAttributes',
@@ -17,37 +22,53 @@ const ACTIONS: Readonly<Record<string, readonly string[]>> = {
   ],
   AWSLambdaSQSQueueExecutionRole: ['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes'],
   AmazonSNSFullAccess: ['sns:*'],
-  CloudWatchFullAccess: ['sns:*'],
-  AWSIoTRuleActions: ['sns:Publish', 'sqs:SendMessage*'],
+  CloudWatchFullAccess: ['sns:*', 'cloudwatch:*'],
+  AWSIoTRuleActions: ['sns:Publish', 'sqs:SendMessage*', 'dynamodb:PutItem', 's3:PutObject', 'kinesis:PutRecord'],
+  AmazonEventBridgeFullAccess: ['events:*'],
+  CloudWatchEventsFullAccess: ['events:*'],
+  CloudWatchFullAccessV2: ['cloudwatch:*'],
+  CloudWatchAgentServerPolicy: ['cloudwatch:PutMetricData'],
+  AmazonDynamoDBFullAccess: ['dynamodb:*'],
+  AmazonDynamoDBFullAccess_v2: ['dynamodb:*'],
+  AmazonDynamoDBReadOnlyAccess: ['*GetItem', 'Describe*', 'List*', 'Query', 'Scan', 'PartiQLSelect'].map(
+    (action) => `dynamodb:${action}`,
+  ),
+  AWSLambdaDynamoDBExecutionRole: ['DescribeStream', 'GetRecords', 'GetShardIterator', 'ListStreams'].map(
+    (action) => `dynamodb:${action}`,
+  ),
+  AmazonS3FullAccess: ['s3:*'],
+  AmazonS3ReadOnlyAccess: ['s3:Get*', 's3:List*'],
+  AWSLambdaExecute: ['s3:GetObject', 's3:PutObject'],
+  AWSLambdaRole: ['lambda:InvokeFunction'],
+  AWSLambda_FullAccess: ['lambda:*'],
+  AmazonSSMFullAccess: ['ssm:*', 'cloudwatch:PutMetricData'],
+  AmazonSSMReadOnlyAccess: ['ssm:Describe*', 'ssm:Get*', 'ssm:List*'],
+  AmazonSSMManagedInstanceCore: ['ssm:GetParameter', 'ssm:GetParameters'],
+  SecretsManagerReadWrite: ['secretsmanager:*'],
+  AmazonKinesisFullAccess: ['kinesis:*'],
+  AmazonKinesisReadOnlyAccess: READ_STREAMS,
+  AWSLambdaKinesisExecutionRole: READ_STREAMS,
+  AmazonSESFullAccess: ['ses:*'],
+  AWSStepFunctionsFullAccess: ['states:*'],
+  AWSStepFunctionsReadOnlyAccess: ['states:Describe*', 'states:List*', 'states:GetExecutionHistory'],
 };
 
-/** Common policies that let nobody send, receive, publish or use a key. */
+/** Common policies that allow nothing in those services. */
 const UNRELATED = new RegExp(
   `^(${[
-    'AWSLambda(Basic|VPCAccess|Kinesis|DynamoDB|MSK)ExecutionRole',
-    'AWSLambdaRole',
+    'AWSLambda(Basic|VPCAccess|MSK)ExecutionRole',
     'AWSLambdaENIManagementAccess',
-    'AWSLambdaExecute',
     'AWSXRay\\w+',
     'AWSXray\\w+',
     'CloudWatchLambdaInsightsExecutionRolePolicy',
     'CloudWatchLambdaApplicationSignalsExecutionRolePolicy',
     'CloudWatchLogs(Full|ReadOnly)Access',
-    'CloudWatchAgentServerPolicy',
-    'AmazonS3(Full|ReadOnly)Access',
-    'AmazonDynamoDB(Full|ReadOnly)Access',
-    'AmazonKinesis(Full|ReadOnly)Access',
     'AmazonSNSReadOnlyAccess',
-    'AmazonSESFullAccess',
-    'AmazonSSMReadOnlyAccess',
-    'AmazonSSMManagedInstanceCore',
     'AmazonECSTaskExecutionRolePolicy',
     'AmazonEC2ContainerRegistry\\w+',
     'AmazonEC2ContainerServiceforEC2Role',
     'AmazonAPIGatewayPushToCloudWatchLogs',
-    'AmazonEventBridge(Full|ReadOnly)Access',
-    'AWSStepFunctions(Full|ReadOnly)Access',
-    'SecretsManagerReadWrite',
+    'AmazonEventBridgeReadOnlyAccess',
   ].join('|')})$`,
 );
 

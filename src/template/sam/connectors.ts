@@ -19,13 +19,40 @@ type Actions = Readonly<Record<string, readonly string[]>>;
 const READ_QUEUE = ['sqs:ReceiveMessage', 'sqs:GetQueueAttributes'];
 const PUBLISH = { Write: ['sns:Publish'] };
 
-/** What the source's role may do to the destination, by their kinds. Only pairs with a queue or topic are listed. */
+function actionsOf(service: string, names: string): string[] {
+  return names.split(' ').map((name) => `${service}:${name}`);
+}
+
+/** What follows the destination's ARN in that of something inside it, which a grant covers too. */
+const CONTENTS: Readonly<Record<string, string>> = { 'DynamoDB::Table': '/index/*', 'S3::Bucket': '/*' };
+
+/** What the source's role may do to the destination, by their kinds. Only what is emulated is listed. */
 const SOURCE_ROLE_GRANTS: Readonly<Record<string, Actions>> = {
   'Lambda::Function SQS::Queue': {
     Read: READ_QUEUE,
     Write: ['sqs:DeleteMessage', 'sqs:SendMessage', 'sqs:ChangeMessageVisibility', 'sqs:PurgeQueue'],
   },
   'Lambda::Function SNS::Topic': PUBLISH,
+  'Lambda::Function Lambda::Function': { Write: ['lambda:InvokeAsync', 'lambda:InvokeFunction'] },
+  'Lambda::Function Events::EventBus': { Write: ['events:PutEvents'] },
+  'Lambda::Function DynamoDB::Table': {
+    Read: actionsOf('dynamodb', 'GetItem Query Scan BatchGetItem ConditionCheckItem PartiQLSelect'),
+    Write: actionsOf(
+      'dynamodb',
+      'PutItem UpdateItem DeleteItem BatchWriteItem PartiQLDelete PartiQLInsert PartiQLUpdate',
+    ),
+  },
+  'Lambda::Function S3::Bucket': {
+    Read: actionsOf(
+      's3',
+      'GetObject GetObjectAcl GetObjectVersion GetObjectVersionAcl ListBucket* ListMultipartUploadParts',
+    ),
+    Write: actionsOf('s3', 'AbortMultipartUpload DeleteObject DeleteObjectVersion PutObject RestoreObject'),
+  },
+  'Lambda::Function StepFunctions::StateMachine': {
+    Read: actionsOf('states', 'DescribeStateMachine* ListExecutions DescribeExecution GetExecutionHistory'),
+    Write: actionsOf('states', 'StartExecution StartSyncExecution StopExecution'),
+  },
   'StepFunctions::StateMachine SQS::Queue': { Write: ['sqs:SendMessage'] },
   'StepFunctions::StateMachine SNS::Topic': PUBLISH,
 };
@@ -35,6 +62,8 @@ const CONSUMER_GRANTS: Actions = { Read: READ_QUEUE, Write: ['sqs:DeleteMessage'
 const SERVICES: Readonly<Record<string, string>> = { 'SNS::Topic': 'sns', 'Events::Rule': 'events' };
 const PLAIN_KINDS: Readonly<Record<string, string>> = {
   'Serverless::Function': 'Lambda::Function',
+  'Serverless::SimpleTable': 'DynamoDB::Table',
+  'DynamoDB::GlobalTable': 'DynamoDB::Table',
   'Serverless::StateMachine': 'StepFunctions::StateMachine',
 };
 
@@ -57,7 +86,7 @@ export function expandConnector(
     const pair = `${source.kind} ${destination.kind}`;
     const grant = (grantee: ConnectorEnd, actions: Actions, resource: ConnectorEnd): void => {
       const granted = permissions.flatMap((permission) => own(actions, permission) ?? []);
-      const PolicyDocument = identityPolicy(granted, resource.arn);
+      const PolicyDocument = identityPolicy(granted, resourcesOf(resource));
       expansion.add(`${id}Policy${suffix}`, 'AWS::IAM::ManagedPolicy', { Roles: [grantee.roleName], PolicyDocument });
     };
 
@@ -81,6 +110,16 @@ export function expandConnector(
       });
     }
   });
+}
+
+/** The ARN of a connector's end, and of what it holds. */
+function resourcesOf({ kind, arn }: ConnectorEnd): unknown {
+  if (kind === 'StepFunctions::StateMachine') {
+    const name = { 'Fn::Select': [6, { 'Fn::Split': [':', arn] }] };
+    return [arn, { 'Fn::Sub': ['arn:${AWS::Partition}:states:*:*:execution:${name}:*', { name }] }];
+  }
+  const contents = own(CONTENTS, kind);
+  return contents === undefined ? arn : [arn, { 'Fn::Join': ['', [arn, contents]] }];
 }
 
 function endOf(

@@ -1,5 +1,6 @@
 import { Expansion } from './expansion';
-import { Fields, fieldsOf, functionName, isFields, listOf, own } from '../values';
+import { policyOfTemplate } from './policy-templates';
+import { Fields, fieldsOf, functionName, isFields, listOf } from '../values';
 
 /** An IAM policy document that allows actions on one resource. */
 export function identityPolicy(actions: readonly string[], resource: unknown): Fields {
@@ -83,62 +84,6 @@ function inlinePolicy(policy: unknown): unknown {
   if (!isFields(policy) || functionName(policy) !== undefined) return undefined;
   if (policy.Statement !== undefined) return { PolicyDocument: policy };
   const [name = '', parameters] = Object.entries(policy)[0] ?? [];
-  const template = own(POLICY_TEMPLATES, name);
-  if (!template) return undefined;
-  const resource = {
-    'Fn::Sub': [`arn:\${AWS::Partition}:${template.resource}`, { Name: fieldsOf(parameters)[template.parameter] }],
-  };
-  return { PolicyDocument: identityPolicy(template.actions, resource) };
+  const PolicyDocument = policyOfTemplate(name, parameters);
+  return PolicyDocument && { PolicyDocument };
 }
-
-interface PolicyTemplate {
-  readonly parameter: string;
-  /** The ARN from its service on. */
-  readonly resource: string;
-  readonly actions: readonly string[];
-}
-
-const HERE = '${AWS::Region}:${AWS::AccountId}';
-const QUEUE = { parameter: 'QueueName', resource: `sqs:${HERE}:\${Name}` };
-const TOPIC = { parameter: 'TopicName', resource: `sns:${HERE}:\${Name}` };
-const KEY = { parameter: 'KeyId', resource: `kms:${HERE}:key/\${Name}` };
-
-/** The policy templates that let a role send, receive, publish or use a key. */
-const POLICY_TEMPLATES: Readonly<Record<string, PolicyTemplate>> = {
-  SQSPollerPolicy: {
-    ...QUEUE,
-    actions: [
-      'sqs:ChangeMessageVisibility',
-      'sqs:ChangeMessageVisibilityBatch',
-      'sqs:DeleteMessage',
-      'sqs:DeleteMessageBatch',
-      'sqs:GetQueueAttributes',
-      'sqs:ReceiveMessage',
-    ],
-  },
-  SQSSendMessagePolicy: { ...QUEUE, actions: ['sqs:SendMessage*'] },
-  SNSPublishMessagePolicy: { ...TOPIC, actions: ['sns:Publish'] },
-  SNSCrudPolicy: {
-    ...TOPIC,
-    resource: `${TOPIC.resource}*`,
-    actions: [
-      'sns:ListSubscriptionsByTopic',
-      'sns:CreateTopic',
-      'sns:SetTopicAttributes',
-      'sns:Subscribe',
-      'sns:Publish',
-    ],
-  },
-  KMSDecryptPolicy: { ...KEY, actions: ['kms:Decrypt'] },
-  KMSEncryptPolicy: { ...KEY, actions: ['kms:Encrypt'] },
-  KMSEncryptPolicy_v2: {
-    ...KEY,
-    actions: [
-      'kms:Encrypt',
-      'kms:GenerateDataKey',
-      'kms:GenerateDataKeyWithoutPlaintext',
-      'kms:GenerateDataKeyPair',
-      'kms:GenerateDataKeyPairWithoutPlaintext',
-    ],
-  },
-};

@@ -31,12 +31,29 @@ export interface EmulateOptions extends SourceOptions {
    * @default false
    */
   readonly allowNotChecked?: boolean;
+  /** The URL of a local emulator, such as moto, for S3 and the other services that we do not emulate. @default none */
+  readonly forward?: string;
+  /** Sends DynamoDB's calls there too. @default false */
+  readonly forwardDynamoDb?: boolean;
 }
 
 /** Something that the run assumed or left out. */
 export interface NotChecked {
   readonly resource: string;
   readonly reason: string;
+}
+
+/** A value that a handler published, with `PutMetricData` or in a log line of the embedded metric format. */
+export interface RecordedMetric {
+  readonly namespace: string;
+  readonly name: string;
+  readonly dimensions: Readonly<Record<string, string>>;
+  readonly unit: string;
+  readonly value: number;
+  /** How often the value was seen. */
+  readonly count: number;
+  /** Seconds on the virtual clock since the start. */
+  readonly at: number;
 }
 
 /** Any AWS SDK v3 client. */
@@ -54,6 +71,8 @@ export interface Emulation {
   readonly ledger: MessageCounts;
   /** What the run so far has assumed or left out. */
   readonly notChecked: NotChecked[];
+  /** The application's own metrics, oldest first. */
+  readonly metrics: RecordedMetric[];
 
   queue(queue: Reference): QueueHandle;
   topic(topic: Reference): TopicHandle;

@@ -3,7 +3,7 @@ import { SESSION, Session } from './session';
 import { formatDuration, HOUR } from '../../common/duration';
 import { timelineOf } from '../../emulator/narration';
 import { ProgramOptions } from '../api/consumers';
-import { Emulation, NotChecked, SdkClient } from '../api/emulation';
+import { Emulation, NotChecked, RecordedMetric, SdkClient } from '../api/emulation';
 import { Reference, Time } from '../api/inputs';
 import { MessageCounts } from '../api/messages';
 import { TestAlarm } from '../handles/alarm';
@@ -35,6 +35,10 @@ export class TestEmulation implements Emulation {
 
   public get notChecked(): NotChecked[] {
     return this[SESSION].notChecked();
+  }
+
+  public get metrics(): RecordedMetric[] {
+    return this[SESSION].emulator.metrics.custom.recorded.map((datum) => ({ ...datum, at: datum.at / 1000 }));
   }
 
   public queue(queue: Reference): TestQueue {

@@ -31,6 +31,8 @@ const EMULATE_OPTIONS: OptionRules<EmulateOptions> = {
   start: DATE,
   ioLimit: ANY_VALUE,
   allowNotChecked: TRUE_OR_FALSE,
+  forward: ANY_VALUE,
+  forwardDynamoDb: TRUE_OR_FALSE,
   ...SOURCE_OPTIONS,
 };
 

@@ -8,6 +8,7 @@ import { formatStory, storyOf } from '../../emulator/narration';
 import { notCheckedIn } from '../../emulator/narration/not-checked';
 import { describeReason, dialectOf } from '../../fixes';
 import { Settings } from '../../settings';
+import { Stores, useStores } from '../../stores';
 import { Topology } from '../../topology';
 import { explainFault } from '../../topology/advice';
 import { deployErrors } from '../../topology/deploy-errors';
@@ -33,6 +34,8 @@ export class Session {
     private readonly settings?: Settings,
   ) {
     this.emulator = new Emulator(topology, emulatorOptionsOf(options));
+    useStores(this.emulator, new Stores(options));
+    this.emulator.metrics.custom.readLogs();
     this.driver = driverFor(this.emulator, optionalSeconds(options.ioLimit, 'ioLimit'));
     this.outsideTargets = new OutsideTargets(this.emulator);
     this.emulator.listen((event) => {

@@ -5,9 +5,18 @@ import { ApiRequest, ApiResponse } from '../../aws/http';
 import { SQS } from '../../aws/limits';
 import { currentExecution, Driver, regionOf } from '../../driver';
 import { Emulator } from '../../emulator';
-import { handleRequest } from '../../wire/handle-request';
+import { handleRequest, waitsForClock } from '../../wire/handle-request';
 import { requestHandler, Responder } from '../../wire/request-handler';
 import { SdkClient } from '../api/emulation';
+
+/** By the SDK's id of each common service that does not sign with that id. */
+const SIGNING_NAMES = new Map([
+  ['CloudWatch', 'monitoring'],
+  ['CloudWatch Logs', 'logs'],
+  ['EventBridge', 'events'],
+  ['SESv2', 'ses'],
+  ['SFN', 'states'],
+]);
 
 interface ClientConfig {
   readonly serviceId?: string;
@@ -30,7 +39,7 @@ export class AttachedClients {
     const { serviceId = 'unknown' } = client.config as ClientConfig;
     const region = this.regionOf(client);
     // The emulator reads the Region and the service from where a signature has them.
-    const service = serviceId.toLowerCase().replaceAll(' ', '');
+    const service = SIGNING_NAMES.get(serviceId) ?? serviceId.toLowerCase().replaceAll(' ', '');
     const authorization = region.then((name) => `Credential=emulated/20300101/${name}/${service}/aws4_request`);
     const answer: Responder = async (call, signal) =>
       this.answer({ ...call, headers: { ...call.headers, authorization: await authorization } }, signal);
@@ -50,10 +59,10 @@ export class AttachedClients {
     const execution = currentExecution();
     if (execution) return execution.host.callAws(execution, call, signal);
     const reply = handleRequest(this.emulator, call, { signal });
-    return reply instanceof Promise ? this.advanceUntilAnswered(reply) : reply;
+    return reply instanceof Promise && waitsForClock(reply) ? this.advanceUntilAnswered(reply) : reply;
   }
 
-  /** The test cannot advance the clock while it awaits a long poll, so the poll does. */
+  /** The test cannot advance the clock while it awaits a long poll or an invocation, so that call does. */
   private advanceUntilAnswered(poll: Promise<ApiResponse>): Promise<ApiResponse> {
     this.waitingPolls++;
     const reply = whenAnswered(this.driver, poll).finally(() => this.waitingPolls--);

@@ -33,7 +33,7 @@ export function reroute(client: SdkClient, requestHandler: SdkRequestHandler, re
   Object.assign(client.config, {
     requestHandler,
     region,
-    endpointProvider: () => ENDPOINT,
+    endpointProvider: ({ Bucket }: { Bucket?: string }) => (Bucket ? { url: new URL(Bucket, ENDPOINT.url) } : ENDPOINT),
     isCustomEndpoint: false,
     ignoreConfiguredEndpointUrls: true,
     useFipsEndpoint: async () => false,

@@ -1,18 +1,29 @@
-import { ApiRequest, ApiResponse } from '../../aws/http';
+import { ApiRequest, ApiResponse, credentialScope } from '../../aws/http';
 import { Driver, Execution, ExecutionHost } from '../../driver';
 import { Emulator } from '../../emulator';
+import { isEmulated, serviceSignedAs } from '../../emulator/services';
+import { storesOf } from '../../stores';
 
 /** What a call takes when it repeats one that changed nothing, so that a tight polling loop cannot stop the clock. */
-const REPEAT_LATENCY_MS = 100;
+const REPEAT_LATENCY_MS = { sqs: 100, others: 5 };
 /** The key of an execution's calls since one of them last changed something. */
 const UNCHANGING_CALLS = Symbol('calls that changed nothing');
 
 /** A driver whose handlers reach this emulator with the clients that they make for themselves. */
 export function driverFor(emulator: Emulator, ioLimit: number | undefined): Driver {
+  const endpointOfAllClients = process.env.AWS_ENDPOINT_URL?.replace(/\/$/, '');
+  const routed = (call: ApiRequest): ApiRequest =>
+    call.ownEndpoint && call.ownEndpoint === endpointOfAllClients ? preferringEmulator(call, emulator) : call;
   return new Driver(emulator, {
     ioLimit,
-    transport: (call, execution, signal) => callFromExecution(emulator, call, execution, signal),
+    transport: (call, execution, signal) => callFromExecution(emulator, routed(call), execution, signal),
   });
+}
+
+/** Test set-ups often keep every client from AWS with a closed port. That counts only where nothing else answers. */
+function preferringEmulator(call: ApiRequest, emulator: Emulator): ApiRequest {
+  const service = serviceSignedAs(credentialScope(String(call.headers.authorization))?.service ?? '');
+  return isEmulated(service) || storesOf(emulator).forward ? { ...call, ownEndpoint: undefined } : call;
 }
 
 async function callFromExecution(
@@ -22,23 +33,27 @@ async function callFromExecution(
   signal: AbortSignal | undefined,
 ): Promise<ApiResponse> {
   if (execution.ended) return neverSettles();
-  const { caller, hops } = execution.definition;
+  const { caller, hops, label, invocation } = execution.definition;
   const unchanging = (execution.values.get(UNCHANGING_CALLS) as Set<string> | undefined) ?? new Set();
   execution.values.set(UNCHANGING_CALLS, unchanging);
-  const key = `${call.headers['x-amz-target']} ${call.body}`;
-  if (unchanging.has(key)) await new Promise<void>((resolve) => execution.after(REPEAT_LATENCY_MS, resolve));
+  const target = String(call.headers['x-amz-target']);
+  const key = `${target} ${call.url} ${call.method === 'POST' ? call.body : call.method}`;
+  const latency = target.startsWith('AmazonSQS') ? REPEAT_LATENCY_MS.sqs : REPEAT_LATENCY_MS.others;
+  if (unchanging.has(key)) await new Promise<void>((resolve) => execution.after(latency, resolve));
   unchanging.add(key);
 
   const hangUp = new AbortController();
   const abandoned = signal ? AbortSignal.any([signal, hangUp.signal]) : hangUp.signal;
   const stopListening = emulator.listen(({ type }) => {
-    if (type !== 'empty-receive') unchanging.clear();
+    if (type !== 'empty-receive' && type !== 'call-failed') unchanging.clear();
   });
-  const reply = protocols().handleRequest(emulator, call, { caller, lineage: { hops }, signal: abandoned });
+  const { handleRequest, waitsForClock } = protocols();
+  const reply = handleRequest(emulator, call, { caller, label, invocation, lineage: { hops }, signal: abandoned });
   stopListening();
   if (!(reply instanceof Promise)) return reply;
 
-  // Only a long poll is answered later.
+  if (!waitsForClock(reply)) return reply.then((later) => (execution.ended ? neverSettles() : later));
+
   unchanging.clear();
   const endWait = execution.beginWait(() => hangUp.abort());
   return whenAnswered(execution.host, reply)
@@ -46,11 +61,11 @@ async function callFromExecution(
     .catch((error) => (execution.ended ? neverSettles() : Promise.reject(error)));
 }
 
-/** A long poll is answered in the middle of the clock's run, which must pause there for the caller. */
+/** A long poll or an invocation is answered in the middle of the clock's run, which must pause there for the caller. */
 export function whenAnswered(driver: ExecutionHost, reply: Promise<ApiResponse>): Promise<ApiResponse> {
   return reply.finally(
     driver.world.listen(({ type }) => {
-      if (type === 'received' || type === 'empty-receive') driver.yieldToCode();
+      if (type === 'received' || type === 'empty-receive' || type === 'completed') driver.yieldToCode();
     }),
   );
 }

@@ -9,6 +9,7 @@ import { describeEmulatedServices } from '../../../emulator/services';
 import { defaultPaths } from '../../../settings';
 import { deployErrors } from '../../../topology/deploy-errors';
 import { Io } from '../../io';
+import { addForwardOptions, ForwardOptions } from '../../options/forward';
 import { addReadOptions, DEFAULT_PATH, InputOptions, readInputs } from '../../options/inputs';
 import { numberBy, positiveNumber, wholeNumber } from '../../options/numbers';
 import { formatOption } from '../../options/shared';
@@ -18,7 +19,7 @@ const DEFAULT_PORT = 4566;
 const MAX_SPEED = 100_000;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-interface ServeOptions extends InputOptions {
+interface ServeOptions extends InputOptions, ForwardOptions {
   readonly format: (typeof SERVE_FORMATS)[number];
   readonly port: number;
   readonly speed: number;
@@ -46,6 +47,7 @@ export function defineServe(command: Command, io: Io): void {
     .option('--handlers', "run the functions' own code on this machine, with no sandbox")
     .option('--throttle', "hold FIFO queues to AWS's calls a second")
     .addOption(formatOption(SERVE_FORMATS, 'with json, one line when it is ready, and then an event a line'));
+  addForwardOptions(command);
   addReadOptions(command).action((path: string | undefined, options: ServeOptions) => serve(path, options, io));
 }
 
