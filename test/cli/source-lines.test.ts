@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { App, aws_lambda_event_sources as sources, aws_sqs as sqs, Stack, Stage } from 'aws-cdk-lib';
@@ -83,6 +83,12 @@ test('without a trace, the text says once how to get one, and what adoption cure
 test("the stacks of a stage are looked up in the app's tree", async () => {
   synth({ inStage: true });
   expect((await cli('check', join(out, 'assembly-Prod'))).stdout).toContain('which the Inbox Inbox creates');
+});
+
+test('a tree that CDK has split over several files is followed', async () => {
+  synth({ inStage: true, props: { context: { '@aws-cdk/core.TreeMetadata:maxNodes': 8 } } });
+  expect(readdirSync(out)).toContain('trees-1.json');
+  expect((await cli('check', out)).stdout).toContain('which the Inbox Inbox creates');
 });
 
 test.each([

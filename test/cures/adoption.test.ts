@@ -5,10 +5,10 @@ import {
   aws_sqs as sqs,
   Duration,
 } from 'aws-cdk-lib';
-import { SafeQueue, SafeQueueAdoption } from '../../src';
+import { SafeQueue, SafeQueueAdoption, SafeQueueChecks } from '../../src';
 import { adoptionCures } from '../../src/cures/adoption';
 import { findingsOf, Inbox } from '../fixes/advised-app';
-import { newFunction } from '../support/stacks';
+import { newFunction, newStack } from '../support/stacks';
 
 function consume(stack, queue, seconds = 30, props = {}) {
   newFunction(stack, 'Worker', { timeout: Duration.seconds(seconds), ...props }).addEventSource(
@@ -59,4 +59,13 @@ test.each(
   const findings = findingsOf(build);
   expect(findings.length).toBeGreaterThan(1);
   expect(adoptionCures(findings)).toEqual([]);
+});
+
+test('the validation plugin gives the prop, and says what adoption cures', () => {
+  const stack = newStack();
+  consume(stack, new sqs.Queue(stack, 'Orders'));
+  const { violations } = new SafeQueueChecks().validateScope(stack);
+  expect(violations.find(({ ruleName }) => ruleName === 'SafeQueues-no-dlq')!.fix).toMatch(
+    /^On the sqs.Queue Orders, set `deadLetterQueue: .* A SafeQueueAdoption in the stack cures this, and 3 more/,
+  );
 });

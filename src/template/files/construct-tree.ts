@@ -8,6 +8,7 @@ import { Fields, fieldsOf, own, textOf } from '../values';
  * An app can turn the file off, so a tree that is missing or broken has no answers.
  */
 export class ConstructTree {
+  private readonly classes = new Map<string, string | undefined>();
   private readonly files = new Map<string, Fields>();
 
   /** @param folder The app's own assembly. Those of its stages have no tree. */
@@ -15,6 +16,11 @@ export class ConstructTree {
 
   /** The nearest class that a library exports, such as `aws-cdk-lib.aws_sqs.Queue`. */
   public classOf(path: string): string | undefined {
+    if (!this.classes.has(path)) this.classes.set(path, this.lookUp(path));
+    return this.classes.get(path);
+  }
+
+  private lookUp(path: string): string | undefined {
     let node = fieldsOf(this.read('tree.json').tree);
     for (const id of path.split('/')) node = this.followed(fieldsOf(own(fieldsOf(node.children), id)));
     return textOf(fieldsOf(node.constructInfo).fqn) || undefined;

@@ -50,7 +50,7 @@ export class PartFactory {
       constructPath,
       line: (property) => lineOf(stack, declaration, property),
       authorship: once(() => samAuthorshipOf(stack, declaration) ?? cdkAuthorshipOf(stack, declaration, paths)),
-      code: () => paths && stack.input.constructs?.codeOf(paths.written),
+      code: once(() => paths && stack.input.constructs?.codeOf(paths.written)),
     };
     if (logicalId !== declaration.logicalId) source = { ...source, secretLogicalId: new Secret(declaration.logicalId) };
     if (constructPath !== writtenPath) source = { ...source, secretConstructPath: new Secret(writtenPath!) };

@@ -1,4 +1,10 @@
-import { escapeMarkdown, markdownItem, markdownTable, withinBudget } from '../../../src/report/formats/markdown';
+import {
+  escapeMarkdown,
+  markdownItem,
+  markdownTable,
+  withinBudget,
+  markdownWithCode,
+} from '../../../src/report/formats/markdown';
 
 test.each([
   ['a|b', 'a\\|b'],
@@ -28,4 +34,8 @@ test('numeric columns are aligned right', () => {
 
 test('what does not fit is counted', () => {
   expect(withinBudget(['aaa', 'bbb', 'ccc', ''], 9)).toBe('aaa\nbbb\n\n… and 2 more; `--format json` lists them all.');
+});
+
+test('code in advice stays code, and the text around it is escaped', () => {
+  expect(markdownWithCode('On <b>, set `actions: [a]` or `')).toBe('On \\<b\\>, set `actions: [a]` or \\`');
 });
