@@ -69,6 +69,8 @@ const WORDING: Wording = {
   'use-without-grant': ({ queue }) => `it is handed ${queue}, which its role cannot use; it may have no need to`,
   'no-own-role': () => 'it has no role of its own',
   'production-unreadable': ({ problem }) => `the templates cannot be read with their production values: ${problem}`,
+  'build-variable': ({ variable }) => `a build step has yet to fill in variables such as ${variable}`,
+  monitor: ({ type }) => `${type} may watch queues that it does not name, and cannot be evaluated`,
   'set-up-by': ({ resource, queue }) => `${resource} is handed ${queue}, and what it sets up is not in these templates`,
   'stray-property': ({ property }) =>
     `${property} is not a known property of a queue; if it is misspelt, the deploy fails`,
@@ -112,6 +114,8 @@ const WORDING: Wording = {
   'alarm-may-watch': ({ alarm, because }) =>
     `whether ${alarm} watches this queue${because ? `, as ${describeCause(because)}` : ''}`,
   'off-by-default': ({ part, parameter }) => `${part} may tell someone unless ${parameter} is left at its default`,
+  'schedule-across-regions': ({ target }) =>
+    `${target} is in another Region, and AWS does not say whether a schedule can send there`,
   'dead-letter-source': ({ queue }) =>
     `what fills ${queue} is not in these templates, and its alarm counts sends but not what a redrive policy moves`,
   'anomaly-band': ({ alarm }) => `${alarm} compares with an anomaly band`,
@@ -157,7 +161,8 @@ const WORDING: Wording = {
   'caveat-on': ({ part, because }) => `for ${part}, ${describeCause(because)}`,
   'may-hold-alarms': ({ part, because }) => `${part} may hold alarms: ${describeCause(because)}`,
   'alarms-made-elsewhere': () => 'the settings say that its alarms are made elsewhere, and those cannot be run here',
-  'alarms-elsewhere': () => 'the alarms of a queue that other stacks refer to may be in another template',
+  'routed-elsewhere': ({ alarm }) => `no alarm in the stack has an action, so a rule elsewhere may forward ${alarm}`,
+  'alarms-elsewhere': () => 'the stack has no alarm on a queue, and its alarms may be made elsewhere',
   'policy-elsewhere': ({ resource }) => `the policy of a named or exported ${resource} may be in another template`,
   'subscribers-elsewhere': ({ topic }) => `${topic} has no subscriber here, but another template can refer to it`,
   'topic-outside': ({ topic }) => `${topic} is not in these templates, so its subscribers are unknown`,

@@ -51,6 +51,8 @@ type UnreadCause =
   | { kind: 'module'; type: string }
   | { kind: 'remote-nested-stack' }
   | { kind: 'stack-set' }
+  | { kind: 'build-variable'; variable: string }
+  | { kind: 'monitor'; type: string; reach: 'stack' | 'any-stack' }
   | { kind: 'production-unreadable'; problem: string }
   | { kind: 'loop-without-transform'; name: string }
   | { kind: 'loop-not-expanded'; name: string; because: Cause }
@@ -104,6 +106,7 @@ type ExpressionCause =
 type RuleCause =
   | { kind: 'alarm-may-watch'; alarm: string; because?: Cause }
   | { kind: 'off-by-default'; part: string; parameter: string }
+  | { kind: 'schedule-across-regions'; target: string }
   | { kind: 'dead-letter-source'; queue: string }
   | { kind: 'anomaly-band'; alarm: string }
   | { kind: 'foreign-metric'; alarm: string; namespace: string; metricName: string }
@@ -143,6 +146,7 @@ type DrillCause =
   | { kind: 'caveat-on'; part: string; because: Cause }
   | { kind: 'may-hold-alarms'; part: string; because: Cause }
   | { kind: 'alarms-elsewhere' }
+  | { kind: 'routed-elsewhere'; alarm: string }
   | { kind: 'alarms-made-elsewhere' }
   | { kind: 'policy-elsewhere'; resource: 'queue' | 'topic' }
   | { kind: 'subscribers-elsewhere'; topic: string }

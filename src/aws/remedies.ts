@@ -26,6 +26,7 @@ const ADVICE = {
   'stated-time': `Set processingTime in cdk-safe-queues.yaml, or processingTimeSeconds under Metadata.${METADATA_KEY}.`,
   'local-template': 'Give the template as it was before packaging, when TemplateURL is a local path.',
   'processed-template': 'Check the output of "aws cloudformation get-template --template-stage Processed".',
+  'built-template': 'Check the template that the build writes.',
   account: 'Name the account in the env of a CDK stack.',
   'correct-template': 'Correct the template, which AWS may refuse too.',
 } as const;
@@ -71,6 +72,7 @@ export function remedyFor(outermost: Cause): Remedy | undefined {
     case 'topic-outside':
       return 'template-or-paging';
     case 'alarms-elsewhere':
+    case 'routed-elsewhere':
     case 'policy-elsewhere':
     case 'subscribers-elsewhere':
       return 'template-or-complete';
@@ -98,6 +100,8 @@ export function remedyFor(outermost: Cause): Remedy | undefined {
     case 'inline-macro':
     case 'module':
       return 'processed-template';
+    case 'build-variable':
+      return 'built-template';
     case 'unnamed-account':
       return 'account';
     case 'undeclared-name':

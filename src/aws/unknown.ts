@@ -82,9 +82,23 @@ export function replacePlaceholders(text: string, replace: (label: string) => st
   return text.replace(PLACEHOLDER, (_, label: string) => replace(label));
 }
 
-/** The text as a person would write it: `${Env}-orders`. */
+/** Stands before each hash in a label. */
+const HASH_MARK = '0x0';
+const MARKED_HASH = new RegExp(`${HASH_MARK}[0-9A-Z]{0,6}`, 'g');
+
+/** The label of an expression that its name alone would not tell from another. */
+export function labelWithHash(name: string, hash: string): string {
+  return name + HASH_MARK + hash;
+}
+
+/** The text as a person would write it: `${Env}-orders`. Different expressions stay different. */
 export function showPlaceholders(text: string): string {
-  return replacePlaceholders(text, (label) => `\${${label}}`);
+  return replacePlaceholders(text, (label) => `\${${label.replaceAll(HASH_MARK, '')}}`);
+}
+
+/** As `showPlaceholders`, but without hashes, for a sentence. Never compare by it. */
+export function describePlaceholders(text: string): string {
+  return replacePlaceholders(text, (label) => `\${${label.replace(MARKED_HASH, '')}}`);
 }
 
 /** The first `Unknown` in a value, at any depth. */

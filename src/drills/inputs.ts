@@ -6,6 +6,7 @@ import { resolveObjectives } from '../topology/objectives';
 import { isPauseExcused } from '../topology/pauses';
 import { sendingRolesOf } from '../topology/producers';
 import { blindScaleInsOf } from '../topology/scale-in';
+import { isUnread } from '../topology/unread-queues';
 import { mappingsSharingReservation } from './scenarios/burst/reserved-concurrency';
 import { observeLoops } from './scenarios/delivery/loops';
 import { observeDeniedPrograms } from './scenarios/delivery/programs';
@@ -45,6 +46,7 @@ export function drillInputsOf(queue: Queue, topology: Topology): DrillInputs {
       deniedPrograms: observeDeniedPrograms(drilled),
       loops: observeLoops(drilled),
       scaleIns: blindScaleInsOf(queue, topology).map(({ part }) => part.label),
+      isUnread: isUnread(queue, topology),
       isPauseExcused: isPauseExcused(queue, topology),
       unreadPieces: drilled.unknowns.aboutEverything,
       unseenAlarms: watchedQueues.map((watched) => unknownsOfUnseenAlarms(drilled, watched)),

@@ -6,7 +6,7 @@ import { mergeIntoFindings, RuleHit, withoutConsequences } from './one-per-cause
 import { isAtLeast, Severity } from './rule';
 import { ruleIdIn } from './waivers';
 import { causeKey } from '../aws/cause';
-import { isKnown, showPlaceholders, Unknown } from '../aws/unknown';
+import { isKnown, describePlaceholders, Unknown } from '../aws/unknown';
 import { Part, Topology, Waiver } from '../topology';
 import { listFacts } from '../topology/facts';
 import { unjudgedIn } from '../topology/handovers';
@@ -82,7 +82,7 @@ function runRules(topology: Topology, objectivesOf: ObjectivesOf, severities: Ru
   // Many rules stop at the same unknown value, which is listed once for each part.
   const notChecked = new Map<string, UncheckedPart>();
   const noteUnchecked = (part: Part, { cause, reason }: Unknown): void => {
-    notChecked.set(`${part.id} ${causeKey(cause)}`, { part, cause, reason: showPlaceholders(reason) });
+    notChecked.set(`${part.id} ${causeKey(cause)}`, { part, cause, reason: describePlaceholders(reason) });
   };
   for (const gap of unjudgedIn(topology)) noteUnchecked(gap.part, gap);
   for (const rule of RULES) {

@@ -1,6 +1,6 @@
 import { compareGrades, Finding, findingKeyOf, fingerprintOf, Grade } from './finding';
 import { Rule, RuleFault } from './rule';
-import { showPlaceholders } from '../aws/unknown';
+import { describePlaceholders } from '../aws/unknown';
 import { groupBy } from '../common/group-by';
 import { CLOUDFORMATION, SettingName } from '../fixes';
 import { Part, Topology } from '../topology';
@@ -54,8 +54,8 @@ function findingOf(group: readonly RuleHit[], fingerprint: string, topology: Top
     setting,
     property: setting && CLOUDFORMATION.propertyOf(setting),
     related: [...related],
-    message: showPlaceholders(reason + describeOthers(worst.fault, related)),
-    fix: showPlaceholders(fix),
+    message: describePlaceholders(reason + describeOthers(worst.fault, related)),
+    fix: describePlaceholders(fix),
     repairs: group.map(({ fault }) => fault.fix),
     aspect,
     fingerprint,

@@ -1,6 +1,6 @@
-import { showPlaceholders, Unknown } from '../aws/unknown';
+import { describePlaceholders, Unknown } from '../aws/unknown';
 
 /** Says that an ARN leads to something that is not in these templates. */
 export function outside(arn: string, type: 'resource' | 'key' | 'role' = 'resource'): Unknown {
-  return new Unknown({ kind: 'outside', target: { type, name: showPlaceholders(arn) } });
+  return new Unknown({ kind: 'outside', target: { type, name: describePlaceholders(arn) } });
 }

@@ -15,6 +15,8 @@ export interface ResourcePolicy extends Part {
 
 export interface Role extends Resource {
   readonly kind: 'role';
+  /** Its bare name, by which a policy is attached to it, is in an export or an SSM parameter. */
+  readonly nameIsExported?: boolean;
   /** Its inline, attached and managed policies together. A policy that we cannot see is one unknown statement. */
   readonly policy: Policy;
 }

@@ -17,6 +17,8 @@ export interface QueueLinks {
 }
 
 const DEAD_LETTER_NAME = /dead[\W_]?letter|dlq/i;
+const ENDS_AS_DEAD_LETTERS = /(dead[\W_]?letters?|dlq)[\W_]?(queue)?(\.fifo)?$/i;
+const FAILURES_NAME = /dead[\W_]?letter|dlq|failed|failure|poison|errors?[\W_]?(queue)?$/i;
 /** Such as `QueueWithoutDlq`, which speaks of a dead-letter queue but is not one. */
 const NAME_OF_A_SOURCE = /(no|with|without)[\W_]?(dead|dlq)/i;
 
@@ -56,19 +58,21 @@ function roleInCycle(queue: Queue, cycle: readonly Queue[], links: QueueLinks): 
   return !isWork || isWork(queue) ? 'work' : 'dead-letter';
 }
 
-/** A queue that nothing here touches, and whose name, alarms or allowed sources say that it is there for failures. */
+/** A queue that nothing here fails into, and whose name, alarms or allowed sources say that it is there for failures. */
 function isUnwiredDeadLetterQueue(queue: Queue, links: QueueLinks): boolean {
-  if (queue.redrive !== undefined || links.consumersOf(queue).length > 0) return false;
+  if (queue.redrive !== undefined) return false;
+  // What reads a dead-letter queue is often named after it, and so may that reader's own queue be.
+  if (links.consumersOf(queue).length > 0) return hasName(queue, ENDS_AS_DEAD_LETTERS);
   const alarms = links.alarmsOn(queue);
   const listsSources = isKnown(queue.redriveAllow) && queue.redriveAllow?.permission === 'byQueue';
-  return listsSources || hasDeadLetterName(queue) || (alarms.length > 0 && alarms.every(firesOnAnyMessage));
+  return listsSources || hasName(queue, FAILURES_NAME) || (alarms.length > 0 && alarms.every(firesOnAnyMessage));
 }
 
-function hasDeadLetterName({ source, logicalId, named, name }: Queue): boolean {
+function hasName({ source, logicalId, named, name }: Queue, pattern: RegExp): boolean {
   const constructPath = source.constructPath?.replace(/\/Resource$/, '');
   const ownId = constructPath?.split('/').at(-1) ?? logicalId;
   const names = named ? [ownId, name] : [ownId];
-  return names.some((each) => DEAD_LETTER_NAME.test(each) && !NAME_OF_A_SOURCE.test(each));
+  return names.some((each) => pattern.test(each) && !NAME_OF_A_SOURCE.test(each));
 }
 
 /** Nobody wants to be told of every message on a work queue. An alarm that scales workers up tells nobody. */

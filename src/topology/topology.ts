@@ -16,7 +16,7 @@ import { Cause } from '../aws/cause';
 import { Guarded } from '../aws/iam/access';
 import { Policy } from '../aws/iam/policy';
 import { Caller } from '../aws/iam/policy-request';
-import { isKnown, knownOr, showPlaceholders, Unknown, Value } from '../aws/unknown';
+import { isKnown, knownOr, describePlaceholders, Unknown, Value } from '../aws/unknown';
 
 export type AnyPart =
   Queue | Topic | Route | LambdaFunction | Consumer | ResourcePolicy | Role | Key | Alarm | ScalingPolicy;
@@ -33,6 +33,11 @@ export class Gap extends Unknown {
   ) {
     super(cause);
   }
+}
+
+/** Whether the gap is an include or a loop among the resources, which may stand for any of them. */
+export function mayAddAnyResource({ part, cause }: Gap): boolean {
+  return cause.kind === 'loop-not-expanded' || (cause.kind === 'inline-macro' && part.logicalId.endsWith('Transform'));
 }
 
 /** The same templates with the parameter values that they show for production. */
@@ -118,9 +123,9 @@ export class Topology {
     return this.find('queue', arn) ?? this.find('topic', arn);
   }
 
-  /** What people call the thing with this ARN. */
-  public labelOf(arn: string): string {
-    return this.byArn.get(arn)[0]?.label ?? this.labels.get(arn) ?? showPlaceholders(arn);
+  /** What people call the thing with this ARN. To compare two labels, show them with `showPlaceholders`. */
+  public labelOf(arn: string, show = describePlaceholders): string {
+    return this.byArn.get(arn)[0]?.label ?? this.labels.get(arn) ?? show(arn);
   }
 
   public consumersOf(queue: Queue): readonly Consumer[] {

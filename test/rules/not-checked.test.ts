@@ -19,7 +19,7 @@ import { topologyFrom } from '../support/topology';
 
 const OPEN = {
   Parameters: { Stage: { Type: 'String' }, Tries: { Type: 'Number' } },
-  Conditions: { Live: { 'Fn::Equals': [ref('Stage'), 'live'] }, Trial: { 'Fn::Not': [{ Condition: 'Live' }] } },
+  Conditions: { Live: { 'Fn::Equals': [ref('Stage'), 'blue'] }, Trial: { 'Fn::Not': [{ Condition: 'Live' }] } },
 };
 const checked = (...changes) => check(topologyFrom({ ...OPEN, ...stackWith(...changes) }));
 const when = (Condition, declaration) => ({ ...declaration, Condition });

@@ -4,7 +4,7 @@ import {
   and,
   hasPlaceholder,
   replacePlaceholders,
-  showPlaceholders,
+  describePlaceholders,
   standInAccountIn,
   Unknown,
   Value,
@@ -45,7 +45,11 @@ function mayFit(pattern: string, text: string): Value<boolean> {
   const standIn = standInAccountIn(text);
   const candidates = standIn ? [widened, movedToStandIn(widened, text, standIn)] : [widened];
   if (!candidates.some((candidate) => wildcardsOverlap(candidate, placeholdersAsWildcards(text)))) return false;
-  return new Unknown({ kind: 'undecided-match', pattern: showPlaceholders(pattern), value: showPlaceholders(text) });
+  return new Unknown({
+    kind: 'undecided-match',
+    pattern: describePlaceholders(pattern),
+    value: describePlaceholders(text),
+  });
 }
 
 function placeholdersAsWildcards(text: string): string {

@@ -2,7 +2,7 @@ import { Fix, manualStep, removeSetting, setTo } from '../../fixes';
 import { SNS, SQS } from '../limits';
 import { differIn } from '../location';
 import { notOneOf, outOfRange, SettingProblem } from '../setting-problem';
-import { replacePlaceholders, showPlaceholders } from '../unknown';
+import { replacePlaceholders, describePlaceholders } from '../unknown';
 
 /** Times are in seconds. Leave out what is unset or unknown: nothing that depends on it is then judged. */
 export interface QueueToValidate {
@@ -61,7 +61,7 @@ export function nameProblems(
   if (name === undefined) return [];
   const setting = `${of}.name` as const;
   const problem = (fault: string, fix: Fix): SettingProblem[] => [
-    { setting, reason: (dialect) => `${dialect.nameOf(setting)} "${showPlaceholders(name)}" ${fault}.`, fix },
+    { setting, reason: (dialect) => `${dialect.nameOf(setting)} "${describePlaceholders(name)}" ${fault}.`, fix },
   ];
   const maxLength = of === 'queue' ? SQS.nameLength : SNS.nameLength;
   const shortest = replacePlaceholders(name, () => 'x');

@@ -1,6 +1,6 @@
 import { DrillRun } from './run';
 import { unknownExistence, unknownSettings } from './unknowns';
-import { showPlaceholders, Unknown } from '../../aws/unknown';
+import { describePlaceholders, Unknown } from '../../aws/unknown';
 import { formatDuration } from '../../common/duration';
 import { EmulatorEvent } from '../../emulator';
 import { Alarm, Route, Topic } from '../../topology';
@@ -70,7 +70,7 @@ export class Pager {
     if (this.isCertainlyNobody(audience)) return;
     if (audience.kind === 'vouched') this.run.assumptions.push(`The settings say that ${audience.name} pages someone.`);
     const actionLabel = audience.kind === 'vouched' ? audience.name : topology.labelOf(actionArn);
-    const recipient = deliveredTo?.length ? deliveredTo.map(showPlaceholders).join(' and ') : actionLabel;
+    const recipient = deliveredTo?.length ? deliveredTo.map(describePlaceholders).join(' and ') : actionLabel;
     this.addPage(alarm, recipient, [
       ...unknownSettings(alarm, { ActionsEnabled: alarm.actionsEnabled }),
       ...unknownExistence(alarm),

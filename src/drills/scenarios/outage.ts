@@ -21,12 +21,7 @@ export function* outage(drilled: DrilledQueue): Steps<DrillEvidence> {
   const baseline = yield* alarmBaselineOf(drilled);
   const stopped = yield* stoppedConsumer(drilled, baseline);
   const failing = yield* failingConsumer(drilled, baseline);
-  const runs = [
-    stopped,
-    failing,
-    yield* passingFailure(drilled),
-    yield* lateFailure(drilled, stopped.measurements?.pagedAfter ?? Infinity),
-  ];
+  const runs = [stopped, failing, yield* passingFailure(drilled), yield* lateFailure(drilled)];
 
   const measurements: Measurements = Object.assign({}, ...runs.map((each) => each.measurements));
   return {

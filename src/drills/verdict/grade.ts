@@ -18,10 +18,9 @@ export function gradeOf({ harm, severity = 'error', impact }: Observation, drill
   return { severity, impact: drill === 'delivery' ? 'broken' : 'lost' };
 }
 
-/** On a queue that production does not have, such as a mock, harm that takes a bad day is only a warning. */
-export function outsideProduction(observation: Observation, drill: DrillName): Observation {
-  const failsToday = gradeOf(observation, drill).impact === 'broken';
-  return failsToday ? observation : { severity: 'warning', ...observation };
+/** On a queue that production does not have, such as a mock, harm is only a warning, unless the deploy fails. */
+export function outsideProduction(observation: Observation): Observation {
+  return observation.harm === 'refused' ? observation : { ...observation, severity: 'warning' };
 }
 
 /** The harm that decides a drill. Severity counts before impact, so that a warning never hides an error. */

@@ -4,6 +4,7 @@ import { storyOfHarm } from './story';
 import { describeObservations, describeUnknowns } from './summary';
 import { Unknown } from '../../aws/unknown';
 import { figuresOf } from '../figures';
+import { isUnread } from '../../topology/unread-queues';
 import { DrilledQueue } from '../harness/drilled-queue';
 import { DrillRun } from '../harness/run';
 import { DrillName, DrillResult, DrillVerdict } from '../result';
@@ -30,8 +31,10 @@ export function judge(
   againstPassing: readonly Unknown[],
 ): Omit<DrillResult, 'drill' | 'queue' | 'seed'> {
   const { absentFromProduction, redrivesOnlyInProduction } = drilled.queue;
-  const sparesProduction = absentFromProduction || (redrivesOnlyInProduction && drill === 'poison');
-  const graded = sparesProduction ? observations.map((each) => outsideProduction(each, drill)) : observations;
+  const needsNoDlqYet =
+    redrivesOnlyInProduction || (drilled.queue.redrive === undefined && isUnread(drilled.queue, drilled.topology));
+  const sparesProduction = absentFromProduction || (needsNoDlqYet && drill === 'poison');
+  const graded = sparesProduction ? observations.map((each) => outsideProduction(each)) : observations;
   const decision = decide(drill, graded, drilled.unknowns.aboutEverything, againstPassing);
   const { verdict, deciding, told } = decision;
   const run = deciding?.run;

@@ -1,7 +1,8 @@
 import { Unknown } from '../../aws/unknown';
 import { Gap, Queue, Topology, unknownSwitchOf } from '../../topology';
 import { withComposites } from '../../topology/alerting/composites';
-import { expectsAlarmsElsewhere, possibleWatchersOf } from '../../topology/alerting/possible-watchers';
+import { expectsRoutingElsewhere, signOfAlarmsElsewhere } from '../../topology/alerting/elsewhere';
+import { alarmMakerOver, possibleWatchersOf } from '../../topology/alerting/possible-watchers';
 import { oncePerTopology } from '../../topology/derived';
 import { unseenSetupOf } from '../../topology/handovers';
 import { DrilledQueue } from '../harness/drilled-queue';
@@ -17,7 +18,7 @@ export function unknownsOfUnseenAlarms(drilled: DrilledQueue, watched: Queue): U
   const unknowns: Unknown[] = [];
   if (topology.facts.watchedQueues.has(watched.arn)) unknowns.push(new Unknown({ kind: 'alarms-made-elsewhere' }));
   else if (mayHaveAlarmsElsewhere(watched, topology)) unknowns.push(new Unknown({ kind: 'alarms-elsewhere' }));
-  const unseenSetup = unseenSetupOf(watched, topology);
+  const unseenSetup = unseenSetupOf(watched, topology) ?? alarmMakerOver(watched, topology);
   if (unseenSetup) unknowns.push(unseenSetup);
 
   unknowns.push(...possibleWatchersOf(watched, topology), ...unknownsOfPaging(watched, topology));
@@ -31,7 +32,7 @@ export function unknownsOfUnseenAlarms(drilled: DrilledQueue, watched: Queue): U
 /** A dead-letter queue that is not in the templates has its alarms elsewhere too. */
 function mayHaveAlarmsElsewhere(watched: Queue, topology: Topology): boolean {
   if (topology.facts.isComplete || topology.alarmsOn(watched).length > 0) return false;
-  return !topology.find('queue', watched.arn) || expectsAlarmsElsewhere(watched, topology);
+  return !topology.find('queue', watched.arn) || signOfAlarmsElsewhere(watched, topology) !== undefined;
 }
 
 /** An alarm, its actions or a subscription may be off only by default, and a custom resource may subscribe. */
@@ -41,6 +42,9 @@ function unknownsOfPaging(queue: Queue, topology: Topology): Unknown[] {
   const unsubscribed = topics.filter(({ arn }) => topology.routesFrom(arn).length === 0);
   return [
     ...[queue, ...alarms, ...topics].flatMap((part) => unknownSwitchOf(part) ?? []),
+    ...alarms
+      .filter((alarm) => expectsRoutingElsewhere(alarm, topology))
+      .map(({ label }) => new Unknown({ kind: 'routed-elsewhere', alarm: label })),
     ...unsubscribed.flatMap((topic) => unseenSetupOf(topic, topology) ?? []),
   ];
 }
@@ -51,7 +55,7 @@ const unknownCompositeRules = oncePerTopology((topology) =>
 
 /** A gap inside the properties of one resource, such as an API's included definition, hides no other resource. */
 function mayHideResources({ part, cause }: Gap): boolean {
-  if (cause.kind === 'stray-property') return false;
+  if (cause.kind === 'stray-property' || cause.kind === 'build-variable') return false;
   // An `Fn::Transform` may also stand directly under `Resources`, where it can add any resource.
   return cause.kind !== 'inline-macro' || part.logicalId.endsWith('Transform');
 }

@@ -1,6 +1,6 @@
 import { isUnattended } from '../../aws/cloudwatch/alarm-actions';
 import { describeDenial } from '../../aws/iam/access';
-import { showPlaceholders } from '../../aws/unknown';
+import { describePlaceholders } from '../../aws/unknown';
 import { formatDuration } from '../../common/duration';
 import { plural, printable } from '../../common/text';
 import { AlarmEvent, EmulatorEvent, MessageEvent, RouteEvent } from '../events';
@@ -111,7 +111,8 @@ function alarmText(event: AlarmEvent, world: World): string {
   if (event.type === 'alarm-changed') return `went to ${event.state}`;
   const { actionArn } = event;
   if (isUnattended(actionArn)) return 'asked for a change of capacity';
-  const target = (world.topics.get(actionArn) ?? world.functions.get(actionArn))?.label ?? showPlaceholders(actionArn);
+  const target =
+    (world.topics.get(actionArn) ?? world.functions.get(actionArn))?.label ?? describePlaceholders(actionArn);
   if (event.type === 'notification-failed') {
     return `could not notify ${target}: ${describeDeliveryFailure(event.cause)}`;
   }

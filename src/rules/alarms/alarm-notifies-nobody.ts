@@ -5,9 +5,13 @@ import { manualStep, setTo } from '../../fixes';
 import { Alarm, Queue, Topology } from '../../topology';
 import { notifies } from '../../topology/alerting/audience';
 import { isHeard, setOffBy, withComposites } from '../../topology/alerting/composites';
+import { expectsRoutingElsewhere } from '../../topology/alerting/elsewhere';
 import { known } from '../../topology/fault';
 import { defineRule, RuleFault } from '../rule';
 import { withSwitch } from '../switched-off';
+
+const MAY_BE_ROUTED =
+  'No alarm in its stack has one, so a rule elsewhere may forward them. If none does, --complete makes this an error.';
 
 export const alarmNotifiesNobody = defineRule({
   id: 'alarm-notifies-nobody',
@@ -18,7 +22,8 @@ export const alarmNotifiesNobody = defineRule({
   explanation:
     'An alarm needs enabled AlarmActions, a composite alarm with actions that it can set off, ' +
     'or an EventBridge rule on alarm state changes, in any of the templates. ' +
-    'Actions that the default of a parameter switches off are a warning. ' +
+    'Actions that the default of a parameter switches off are a warning, ' +
+    'and so is a lone template with several alarms and no action, since a rule elsewhere may forward them. ' +
     'Where another alarm on the queue does notify, the finding is only information.',
   on: ['queue'],
   *judge(queue, topology) {
@@ -30,8 +35,11 @@ export const alarmNotifiesNobody = defineRule({
     const covered = firing.some(heard);
     for (const alarm of watchers.filter((each) => !heard(each))) {
       const fault = diagnose(alarm, queue, topology);
-      const severity = covered ? 'info' : 'error';
-      yield withSwitch({ ...fault, related: [queue, alarm], severity }, fault.part.switchedOff);
+      const mayBeRouted = expectsRoutingElsewhere(alarm, topology);
+      const reason = mayBeRouted ? `${fault.reason} ${MAY_BE_ROUTED}` : fault.reason;
+      const ifUncovered = mayBeRouted ? 'warning' : 'error';
+      const severity = covered ? 'info' : ifUncovered;
+      yield withSwitch({ ...fault, reason, related: [queue, alarm], severity }, fault.part.switchedOff);
     }
   },
 });

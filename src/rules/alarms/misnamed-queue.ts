@@ -1,4 +1,4 @@
-import { showPlaceholders } from '../../aws/unknown';
+import { describePlaceholders } from '../../aws/unknown';
 import { Index, MetricAlarm, Queue, Topology } from '../../topology';
 import { strayNamesIn } from '../../topology/alerting/possible-watchers';
 import { oncePerTopology } from '../../topology/derived';
@@ -29,7 +29,7 @@ export function noteOnSimilarName(queue: Queue, topology: Topology): string {
     return other !== '' && (own.includes(other) || other.includes(own));
   });
   if (!similar) return '';
-  return ` ${similar.alarm.label} watches "${showPlaceholders(similar.name)}", which no queue here is called.`;
+  return ` ${similar.alarm.label} watches "${describePlaceholders(similar.name)}", which no queue here is called.`;
 }
 
 function loosely(name: string): string {

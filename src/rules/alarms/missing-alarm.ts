@@ -1,11 +1,20 @@
 import { noteOnSimilarName } from './misnamed-queue';
 import { Value } from '../../aws/unknown';
 import { Queue, Topology } from '../../topology';
-import { alarmMacroOver, expectsAlarmsElsewhere } from '../../topology/alerting/possible-watchers';
+import { SignOfAlarmsElsewhere, signOfAlarmsElsewhere } from '../../topology/alerting/elsewhere';
+import { alarmMakerOver } from '../../topology/alerting/possible-watchers';
 import { unseenSetupOf } from '../../topology/handovers';
 import { unlessElsewhere } from '../elsewhere';
 import { RuleFault } from '../rule';
 import { withSwitch } from '../switched-off';
+
+const SIGNS: Readonly<Record<SignOfAlarmsElsewhere, string>> = {
+  'name-exported': "Its stack hands out the queue's name, so another template may declare the alarm",
+  tag: 'It has a tag by which a tool may add the alarm',
+  agent: "Its stack has no alarms and runs a third party's agent, so that service may watch it",
+  macro: 'Its stack has no alarms and uses a macro, which may add them',
+  'fixed-name': 'Its stack has no alarms at all, so another template or a tool may watch it by its name',
+};
 
 /** The fault of a queue that lacks an alarm, with what the templates show about where that alarm may be. */
 export function missingAlarm(
@@ -13,11 +22,12 @@ export function missingAlarm(
   fault: Omit<RuleFault, 'part'> & { reason: string },
   topology: Topology,
 ): Value<RuleFault> {
-  const unseen = unseenSetupOf(queue, topology) ?? alarmMacroOver(queue, topology);
+  const unseen = unseenSetupOf(queue, topology) ?? alarmMakerOver(queue, topology);
   if (unseen) return unseen;
   if (queue.switchedOff) return withSwitch({ ...fault, part: queue }, queue.switchedOff);
-  if (expectsAlarmsElsewhere(queue, topology)) {
-    const note = "Its stack hands out the queue's name, so another template may declare the alarm. Give that one too.";
+  const sign = signOfAlarmsElsewhere(queue, topology);
+  if (sign) {
+    const note = `${SIGNS[sign]}. If nothing does, --complete makes this an error.`;
     return { ...fault, part: queue, severity: 'warning', reason: `${fault.reason} ${note}` };
   }
   const note = noteOnSimilarName(queue, topology) || unlessElsewhere(queue, 'the alarm');

@@ -19,7 +19,7 @@ export const noAgeAlarm = defineRule({
     'When a consumer stops, nothing is dead-lettered: messages age and then expire. ' +
     'Any alarm counts that fires for one waiting message before it expires, metric math included. ' +
     'An alarm that needs a large backlog lowers the finding to a warning, ' +
-    'as do an alarm that the default of a parameter switches off, and a name that is exported for alarms elsewhere.',
+    'as do an alarm that the default of a parameter switches off, and a sign that alarms are made elsewhere.',
   yieldsTo: ['age-alarm-cannot-fire', 'alarm-matches-no-metric', 'delay-reaches-retention'],
   on: ['queue'],
   *judge(queue, topology, objectivesOf) {

@@ -15,7 +15,7 @@ export const noDlqAlarm = defineRule({
   explanation:
     'A dead-letter queue only postpones the loss unless someone is told. ' +
     'The finding is a warning where a consumer drains it, where it serves a function that only queues invoke, ' +
-    'where the default of a parameter switches its alarm off, and where its name is exported for alarms elsewhere.',
+    'where the default of a parameter switches its alarm off, and where alarms may be made elsewhere.',
   yieldsTo: ['alarm-matches-no-metric', 'redrive-cycle'],
   on: ['queue'],
   *judge(queue, topology) {

@@ -6,6 +6,9 @@ import { known } from '../../topology/fault';
 import { activeMappingsOf } from '../../topology/queue-use';
 import { defineRule } from '../rule';
 
+/** To use up this much takes a hundred batches in flight at once, which few queues ever see. */
+const AMPLE_RESERVATION = 100;
+
 export const concurrencyAboveReserved = defineRule({
   id: 'concurrency-above-reserved',
   severity: 'error',
@@ -17,7 +20,8 @@ export const concurrencyAboveReserved = defineRule({
     'Throttled batches use up receives, and healthy messages are dead-lettered without having run. ' +
     'The MaximumConcurrency of all mappings on a function must add up to no more than it has reserved. ' +
     'In provisioned mode, which excludes that setting, each of the MaximumPollers counts as 10. ' +
-    'Where the templates show no dead-letter queue, throttles only delay, and the finding is a warning.',
+    'Where the templates show no dead-letter queue, throttles only delay, and the finding is a warning. ' +
+    'So is a reservation of 100 or more for each mapping, which only a very large burst uses up.',
   on: ['function'],
   *judge(fn, topology) {
     const mappings = activeMappingsOf(fn, topology);
@@ -39,9 +43,10 @@ export const concurrencyAboveReserved = defineRule({
     const queues = mappings.map(({ queueArn }) => topology.find('queue', queueArn));
     const mayPark = queues.some((queue) => queue?.redrive !== undefined);
     const harm = mayPark ? 'use up receives and healthy messages are dead-lettered or delayed' : 'delay messages';
+    const isAmple = reserved >= AMPLE_RESERVATION * mappings.length;
     yield {
       part,
-      severity: mayPark ? 'error' : 'warning',
+      severity: mayPark && !isAmple ? 'error' : 'warning',
       impact: mayPark ? 'lost' : 'margin',
       setting: part.provisionedPollers ? 'mapping.maximumPollers' : 'mapping.maximumConcurrency',
       related: [fn, ...mappings, ...queues],

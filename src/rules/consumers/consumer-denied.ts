@@ -3,6 +3,7 @@ import { Consumer, Pipe, Queue, Topology } from '../../topology';
 import { CONSUMER_ACTIONS, denialOf } from '../../topology/access/denials';
 import { known } from '../../topology/fault';
 import { holdsFailures } from '../../topology/queue-use';
+import { deniedSo } from '../elsewhere';
 import { defineRule, RuleFault } from '../rule';
 
 export const consumerDenied = defineRule({
@@ -26,7 +27,7 @@ export const consumerDenied = defineRule({
       const denial = known(denialOf(topology, { ...attempt, action, resource: queue }));
       const consequence =
         action === 'sqs:DeleteMessage' ? 'every message is processed again' : 'the consumer never receives a message';
-      if (denial) return yield { ...denial, reason: `${denial.reason}, so ${consequence}.` };
+      if (denial) return yield deniedSo(denial, consequence, topology);
     }
     if (consumer.kind === 'pipe') yield* invokeDenials(consumer, queue, topology);
     for (const source of topology.failuresInto(queue).filter((each) => each.kind === 'queue')) {

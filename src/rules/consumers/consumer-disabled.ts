@@ -13,7 +13,8 @@ export const consumerDisabled = defineRule({
   explanation:
     'Nothing is received, so nothing is dead-lettered either: messages wait until they expire. ' +
     'A disabled consumer on a dead-letter queue is taken as a replay switch. ' +
-    'A mapping that the default of a parameter switches off is a warning. ' +
+    'A mapping that the default of a parameter switches off, or that a role in the stack may switch on, ' +
+    'is a warning. ' +
     'So is one that looks paused on purpose: it, its function or its queue is named for a replay or the like, ' +
     'or nothing in the templates sends to the queue or watches it.',
   on: ['queue'],

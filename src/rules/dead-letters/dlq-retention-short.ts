@@ -1,14 +1,8 @@
 import { dropsDeadLettersOvernight } from './overnight';
 import { SQS } from '../../aws/limits';
-import { DAY, formatDuration } from '../../common/duration';
-import { Queue, Topology } from '../../topology';
+import { formatDuration } from '../../common/duration';
 import { known } from '../../topology/fault';
-import { troubleOn, watchersOf } from '../alarms/coverage';
-import { fires } from '../alarms/situation';
 import { defineRule } from '../rule';
-
-/** Long enough to outlast a weekend. */
-const TIME_TO_ACT = 3 * DAY;
 
 export const dlqRetentionShort = defineRule({
   id: 'dlq-retention-short',
@@ -20,7 +14,6 @@ export const dlqRetentionShort = defineRule({
     'A standard message keeps its first enqueue time when it is dead-lettered, ' +
     'so the time spent in the source counts against it. ' +
     'Shorter retention is an error, and equal retention between 12 hours and 14 days a warning. ' +
-    'So is a shorter retention of three days or more, if an alarm on the source fires in the first half of it. ' +
     'FIFO restarts the clock.',
   yieldsTo: ['redrive-cycle', 'dlq-incompatible'],
   restsOn: ['queue.retention'],
@@ -31,12 +24,11 @@ export const dlqRetentionShort = defineRule({
     const [kept, source] = [known(dlq.retention), known(queue.retention)];
     if (kept > source) return;
     const expiry = kept < source ? 'on arrival' : 'soon after it arrives';
-    const losesUnseen = kept < source && !isToldInTime(queue, kept, topology);
     yield {
       part: dlq,
       setting: 'queue.retention',
       related: [queue],
-      severity: losesUnseen || dropsDeadLettersOvernight(dlq, topology) ? 'error' : 'warning',
+      severity: kept < source || dropsDeadLettersOvernight(dlq, topology) ? 'error' : 'warning',
       impact: kept < source ? 'lost' : 'margin',
       reason:
         `The retention of ${dlq.label} is ${formatDuration(kept)}, ` +
@@ -50,9 +42,3 @@ export const dlqRetentionShort = defineRule({
     };
   },
 });
-
-/** Whether an alarm reports a waiting message long before it is too old for the dead-letter queue. */
-function isToldInTime(queue: Queue, kept: number, topology: Topology): boolean {
-  const situation = { ...troubleOn(queue, topology), within: kept / 2 };
-  return kept >= TIME_TO_ACT && watchersOf(queue, topology).some((alarm) => fires(alarm, queue, situation) === true);
-}

@@ -3,6 +3,7 @@ import { isKnown } from '../../aws/unknown';
 import { formatDuration } from '../../common/duration';
 import { known } from '../../topology/fault';
 import { holdsFailures } from '../../topology/queue-use';
+import { isUnread } from '../../topology/unread-queues';
 import { defineRule } from '../rule';
 
 export const noDlq = defineRule({
@@ -13,18 +14,22 @@ export const noDlq = defineRule({
   summary: 'A work queue has no dead-letter queue',
   explanation:
     'A message that always fails is retried until retention ends and is then deleted. ' +
-    'A queue that itself holds failures is not asked for one.',
+    'A queue that itself holds failures is not asked for one. ' +
+    'Where a queue is fed or watched, but nothing reads it and no other template can name it, this is a warning.',
   yieldsTo: ['function-dlq-unused'],
   on: ['queue'],
   *judge(queue, topology, objectivesOf) {
     if (known(queue.redrive) || holdsFailures(queue, topology)) return;
     const duration = isKnown(queue.retention) ? `for ${formatDuration(queue.retention)}` : 'until retention ends';
     const blocking = queue.fifo === true ? ', blocking its group,' : '';
+    const hasNoReader = isUnread(queue, topology);
+    const note = hasNoReader ? ' Nothing reads it yet.' : '';
     yield {
       part: queue,
+      severity: hasNoReader ? 'warning' : 'error',
       reason:
         `${queue.label} has no dead-letter queue. ` +
-        `A failing message is retried ${duration}${blocking} and then deleted.`,
+        `A failing message is retried ${duration}${blocking} and then deleted.${note}`,
       fix: addDeadLetterQueue(queue, topology, objectivesOf(queue)),
     };
   },

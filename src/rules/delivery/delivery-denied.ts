@@ -1,12 +1,13 @@
 import { parseArn } from '../../aws/arn';
 import { differIn } from '../../aws/location';
 import { isOptInRegion } from '../../aws/sns/principal';
-import { isKnown } from '../../aws/unknown';
+import { isKnown, Unknown } from '../../aws/unknown';
 import { manualStep } from '../../fixes';
 import { Route, Subscription, Topology } from '../../topology';
 import { DenialFault, routeDenial } from '../../topology/access/denials';
 import { isTriedAtDeployment } from '../../topology/deploy-errors/routes';
 import { grantedTargetsOf } from '../../topology/producers';
+import { deniedSo } from '../elsewhere';
 import { defineRule } from '../rule';
 
 const DELIVERIES = { consequence: 'nothing is delivered', impact: 'broken' } as const;
@@ -37,6 +38,9 @@ export const deliveryDenied = defineRule({
         fix: manualStep('avoid-two-opt-in-regions'),
       };
     }
+    if (route.via === 'schedule' && differIn('region', route.producerArn, route.targetArn)) {
+      yield new Unknown({ kind: 'schedule-across-regions', target: topology.labelOf(route.targetArn) });
+    }
     const toTarget = route.via === 'on-failure' ? FAILED_EVENTS : DELIVERIES;
     const paths = [
       { arn: route.targetArn, ...toTarget },
@@ -47,7 +51,7 @@ export const deliveryDenied = defineRule({
       if (!isKnown(denial)) {
         yield denial;
       } else if (denial && !isTriedAtDeployment(route, denial) && !isFaultOfGrant(route, denial, topology)) {
-        yield { ...denial, impact, reason: `${denial.reason}, so ${consequence}.` };
+        yield deniedSo(denial, consequence, topology, impact);
       }
     }
   },

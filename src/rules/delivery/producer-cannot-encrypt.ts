@@ -2,6 +2,7 @@ import { isKnown } from '../../aws/unknown';
 import { Queue, Role, Topic, Topology } from '../../topology';
 import { denialOf, sendActionOn } from '../../topology/access/denials';
 import { grantedTargetsOf } from '../../topology/producers';
+import { deniedSo } from '../elsewhere';
 import { defineRule } from '../rule';
 
 export const producerCannotEncrypt = defineRule({
@@ -21,7 +22,7 @@ export const producerCannotEncrypt = defineRule({
       const action = sendActionOn(resource);
       const denial = denialOf(topology, { caller, action, resource, user: role });
       if (!isKnown(denial)) yield denial;
-      else if (denial?.by === 'key') yield { ...denial, reason: `${denial.reason}, so every ${action} fails.` };
+      else if (denial?.by === 'key') yield deniedSo(denial, `every ${action} fails`, topology);
     }
   },
 });

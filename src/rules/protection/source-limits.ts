@@ -5,8 +5,15 @@ import { isKnown } from '../../aws/unknown';
 import { ResourcePolicy } from '../../topology';
 
 /** Condition keys that say who is calling, or on whose behalf. */
-const IDENTIFYING =
-  /^aws:(source(arn|account|owner|orgid|orgpaths|vpc|vpce|ip)|principal(arn|account|orgid|orgpaths)|userid)$/;
+const IDENTIFYING = new RegExp(
+  `^(${[
+    'aws:source(arn|account|owner|orgid|orgpaths|vpc|vpcarn|vpce|ip)',
+    'aws:principal(arn|account|orgid|orgpaths)',
+    'aws:vpce(account|orgid|orgpaths)',
+    'aws:userid',
+    'sns:endpoint',
+  ].join('|')})$`,
+);
 
 /** The Allow statements that nothing in the policy limits to known callers. */
 export function unlimitedGrants({ policy, targetArns }: ResourcePolicy): Statement[] {
@@ -60,6 +67,8 @@ function identifiesCaller({ key, values }: Condition): boolean {
 
 function fitsAnyAccount(value: string): boolean {
   const arn = parseArn(value);
+  // A pattern may end after its account.
+  if (!arn && /^arn:[^:]*:[^:]*:[^:]*:[^*?:]+\*$/.test(value)) return false;
   if (!arn) return value === '*' || value.endsWith('/0') || /^arn:.*\*$/.test(value);
   // The ARN of a bucket has no account, but its name is unique.
   return arn.service === 's3' ? arn.resource === '*' : arn.account === '*';

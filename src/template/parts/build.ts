@@ -66,13 +66,13 @@ export function buildTopology(resolution: Resolution, production?: Topology['pro
   const partsByEntry = new Map(catalog.entries.map((entry) => [entry, partsOf(entry, context)]));
   const handovers = findHandovers(partsByEntry, context);
   const declaredParts = withDeployedNames([...partsByEntry.values()].flat(), catalog);
-  const declared = new Topology(declaredParts, [], [], undefined, handovers);
+  const gaps = findGaps(stacks, partFactory, context);
+  const declared = new Topology(declaredParts, gaps, [], undefined, handovers);
   const parts = withUniqueNames([...withPolicySetters(declared), ...findWorkers(declared, catalog)]);
   const cycles = stacks.flatMap((stack) =>
     findCycles(stack).map((cycle) => cycle.map((declaration) => partFactory.partOf(stack, declaration))),
   );
   const labels = new Map(catalog.entries.map(({ arn, part }) => [arn, part.label]));
-  const gaps = findGaps(stacks, partFactory, context);
   const asWritten = (): Declared => ({
     resources: declaredResources(catalog.entries, stacks, parts),
     exports: declaredExports(resolution),

@@ -1,6 +1,7 @@
 import { Entry } from './catalog';
 import { ReadContext } from './context';
 import { strayProperty } from './mistakes';
+import { monitorCauseOf } from './monitors';
 import { PartFactory } from './part-factory';
 import { Cause } from '../../aws/cause';
 import { Gap } from '../../topology';
@@ -16,10 +17,11 @@ const UNDERSTOOD = /^AWS::(Serverless-2016-10-31|LanguageExtensions|SecretsManag
 export function findGaps(
   stacks: readonly Stack[],
   partFactory: PartFactory,
-  { catalog, mentions }: ReadContext,
+  { catalog, mentions, names }: ReadContext,
 ): Gap[] {
   const unread = catalog.entries.flatMap((entry) => {
-    const cause = whyUnread(entry) ?? mentions.unexpanded.get(entry) ?? entry.declaration.unread;
+    const cause =
+      whyUnread(entry) ?? mentions.unexpanded.get(entry) ?? entry.declaration.unread ?? monitorCauseOf(entry, names);
     return cause ? new Gap(entry.part, cause) : [];
   });
   return [...stacks.flatMap((stack) => macrosOf(stack, partFactory)), ...unread];
@@ -41,19 +43,22 @@ function whyContentsUnread({ type, stack, declaration }: Entry): Cause | undefin
   return type.endsWith('::MODULE') ? { kind: 'module', type } : undefined;
 }
 
-/** The `Transform` section, described as a resource so that a gap can point at its line. */
-const TRANSFORM_SECTION: Declaration = {
-  logicalId: 'Transform',
+/** Sections, described as resources so that a gap can point at their lines. */
+const [TRANSFORM_SECTION, RESOURCES_SECTION] = ['Transform', 'Resources'].map((name): Declaration => ({
+  logicalId: name,
   type: '',
   body: {},
-  origin: { logicalId: 'Transform', path: ['Transform'] },
-};
+  origin: { logicalId: name, path: [name] },
+}));
 
-/** A gap for each macro that runs on the whole template and that we do not understand. */
+/** A gap for each macro or build step that runs on the whole template and that we do not understand. */
 function macrosOf(stack: Stack, partFactory: PartFactory): Gap[] {
   const { Transform, 'Fn::Transform': inline } = stack.template;
   const macros = [...listOf(Transform), ...listOf(inline)];
   const names = macros.map((macro) => textOf(isFields(macro) ? macro.Name : macro));
   const part = partFactory.partOf(stack, TRANSFORM_SECTION);
-  return names.filter((name) => !UNDERSTOOD.test(name)).map((name) => new Gap(part, { kind: 'macro', name }));
+  const gaps = names.filter((name) => !UNDERSTOOD.test(name)).map((name) => new Gap(part, { kind: 'macro', name }));
+  const variable = stack.buildVariable;
+  if (variable === undefined) return gaps;
+  return [...gaps, new Gap(partFactory.partOf(stack, RESOURCES_SECTION), { kind: 'build-variable', variable })];
 }

@@ -1,5 +1,5 @@
 import { parsePolicy, Policy } from '../../aws/iam/policy';
-import { showPlaceholders, Unknown } from '../../aws/unknown';
+import { describePlaceholders, Unknown } from '../../aws/unknown';
 import { own } from '../values';
 
 const READ_STREAMS = ['kinesis:Describe*', 'kinesis:Get*', 'kinesis:List*'];
@@ -78,5 +78,7 @@ export function outsidePolicy(arn: string): Policy {
   const actions = own(ACTIONS, name);
   if (actions) return parsePolicy({ Statement: { Effect: 'Allow', Action: actions, Resource: '*' } });
   if (UNRELATED.test(name)) return [];
-  return [new Unknown({ kind: 'outside', target: { type: 'managed policy', name: name || showPlaceholders(arn) } })];
+  return [
+    new Unknown({ kind: 'outside', target: { type: 'managed policy', name: name || describePlaceholders(arn) } }),
+  ];
 }

@@ -3,6 +3,7 @@ import { authorize, isDenied } from '../../aws/iam/access';
 import { resourcesGrantedByName } from '../../aws/iam/policy-grants';
 import { fitsWildcard } from '../../common/wildcard';
 import { AnyPart, Handover, Part, Queue, Topic, Topology } from '../../topology';
+import { mayAddAnyResource } from '../../topology/topology';
 
 const POLICY_ACTIONS = {
   queue: ['sqs:SetQueueAttributes', 'sqs:AddPermission'],
@@ -18,11 +19,13 @@ interface PolicyGrant {
 /** The topology's parts, where each queue or topic whose policy may be set by code says so. */
 export function withPolicySetters(topology: Topology): AnyPart[] {
   const grants = { queue: policyGrantsOn('queue', topology), topic: policyGrantsOn('topic', topology) };
+  const unread = new Map(topology.gaps.filter(mayAddAnyResource).map(({ part }) => [part.source.stack, part]));
   return topology.parts.map((part) => {
     if (part.kind !== 'queue' && part.kind !== 'topic') return part;
     const setter =
       topology.handoversOf(part).find((handover) => maySetPolicy(handover, part, topology))?.part ??
-      grants[part.kind].find(({ pattern }) => fitsWildcard(pattern, part.arn))?.role;
+      grants[part.kind].find(({ pattern }) => fitsWildcard(pattern, part.arn))?.role ??
+      (topology.policiesOf(part).length === 0 ? unread.get(part.source.stack) : undefined);
     if (!setter) return part;
     return { ...part, policySetByCode: { kind: 'policy-set-by-code', setter: setter.label, target: part.label } };
   });

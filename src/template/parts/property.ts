@@ -4,7 +4,7 @@ import {
   hasPlaceholder,
   isKnown,
   placeholder,
-  showPlaceholders,
+  describePlaceholders,
   Unknown,
   unknownWithin,
   Value,
@@ -127,7 +127,7 @@ export class Property {
     if (!this.isSet) return fallback;
     const text = this.text().trim();
     if (hasPlaceholder(text)) {
-      const expression = showPlaceholders(withoutUrlSecrets(text));
+      const expression = describePlaceholders(withoutUrlSecrets(text));
       return this.unknown ?? new Unknown({ kind: 'deploy-time-value', expression });
     }
 

@@ -110,6 +110,7 @@ function findReaders(topology: Topology, catalog: Catalog): Reader[] {
       if (covers(sendsTo, queue) && !(runsProgram && lacksConsumer(queue, topology))) continue;
 
       const mayDelete = covers(deletesFrom, queue) || !role.policy.every(isKnown);
+      if (!mayDelete && !runsProgram && servesRequests(entry)) continue;
       const evidence = evidenceOf(container !== undefined, isNamed, mayDelete);
       readers.push({ role, runner: container ?? ownContainers.at(-1) ?? entry, queue, evidence });
     }
@@ -130,6 +131,11 @@ function containerHanded(queue: Queue, containers: readonly Entry[], topology: T
 
 function isForPrograms({ type, properties }: Entry): boolean {
   return type === 'AWS::IAM::User' || RUNS_PROGRAMS.test(properties.at('AssumeRolePolicyDocument').text());
+}
+
+/** An API that lets its callers read a queue is no worker that forgot to delete. */
+function servesRequests({ properties }: Entry): boolean {
+  return /(apigateway|appsync)\.amazonaws/.test(properties.at('AssumeRolePolicyDocument').text());
 }
 
 function lacksConsumer(queue: Queue, topology: Topology): boolean {

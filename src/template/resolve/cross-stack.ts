@@ -5,7 +5,7 @@ import { OtherStacks, Stack } from './stack';
 import { withoutMarks } from './stand-ins';
 import { Referent } from '../../aws/cause';
 import { withoutUrlSecrets } from '../../aws/sns/endpoint-url';
-import { showPlaceholders } from '../../aws/unknown';
+import { describePlaceholders } from '../../aws/unknown';
 import { addTo } from '../../common/group-by';
 import { Fields, fieldsOf, textOf, Unresolved } from '../values';
 
@@ -48,7 +48,7 @@ export class CrossStackReferences implements OtherStacks {
     const candidates = exports.filter(({ stack }) => stack !== importer && mayBeIn(stack, account, region));
     // The name of an export is never a URL, unless by a slip.
     const shownName = withoutUrlSecrets(name);
-    return this.read(importer, candidates, { type: 'export', name: showPlaceholders(shownName) }, shownName);
+    return this.read(importer, candidates, { type: 'export', name: describePlaceholders(shownName) }, shownName);
   }
 
   public stackOutput(importer: Stack, { StackName, OutputName, Region, RoleArn }: Fields): unknown {
@@ -60,7 +60,7 @@ export class CrossStackReferences implements OtherStacks {
 
     const stacks = this.stacksByName.get(stackName) ?? [];
     const candidates = stacks.filter((stack) => mayBeIn(stack, account, region)).map((stack) => ({ stack, name }));
-    const target: Referent = { type: 'output', name, stack: showPlaceholders(stackName) };
+    const target: Referent = { type: 'output', name, stack: describePlaceholders(stackName) };
     return this.read(importer, candidates, target, stackName + name);
   }
 

@@ -3,11 +3,16 @@ import { IntrinsicScope } from './intrinsics/scope';
 import { withDynamicReferences } from './intrinsics/strings';
 import { ANY_REGION, standIn } from './stand-ins';
 import { DeployArgument } from '../files/stack-input';
-import { Fields, isScalar, textOf, Unresolved } from '../values';
+import { Fields, isScalar, jsonOf, textOf, Unresolved } from '../values';
 
 /** Templates split a stack's ID at its dashes, so each group of digits is a stand-in of its own. */
 const STACK_UUID = '00000000-0000-0000-0000-000000000000'.split('-').map(standIn).join('-');
 const LIST_TYPE = /List<|CommaDelimitedList/;
+/** The names of parameters that refer to a resource, and the defaults that only ask for such a reference. */
+const REFERENCE_PARAMETER = /(arn|key|keyid|topic|queue|url)s?$/i;
+const SAMPLE_REFERENCE =
+  /^(none|n\/?a|null|unset|undefined|todo|tbd|x{3,}|dummy|placeholder|<.*>|your[-_ ].*|.*[-_ ]arn)$/i;
+const PLEA_FOR_VALUE = /^(change|replace|override)[-_ ]?(me|this)/i;
 
 export function pseudoParameters({ partition, region, account }: StackEnvironment, stackName: string): Fields {
   const suffix = partition === 'aws-cn' ? 'amazonaws.com.cn' : 'amazonaws.com';
@@ -21,6 +26,13 @@ export function pseudoParameters({ partition, region, account }: StackEnvironmen
     'AWS::NotificationARNs': new Unresolved({ kind: 'notification-topics' }, 'NotificationARNs'),
     'AWS::NoValue': undefined,
   };
+}
+
+/** Whether the default, such as `CHANGE_ME`, only holds the place of a value. One that a condition tests is real. */
+export function hasSampleDefault(name: string, { Default, AllowedValues }: Fields, conditions: Fields): boolean {
+  if (typeof Default !== 'string' || AllowedValues !== undefined) return false;
+  const isSample = PLEA_FOR_VALUE.test(Default) || (REFERENCE_PARAMETER.test(name) && SAMPLE_REFERENCE.test(Default));
+  return isSample && !jsonOf(conditions).includes(jsonOf(Default));
 }
 
 /** The value that the deployment gives a parameter, or else its default. */

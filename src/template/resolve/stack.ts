@@ -5,7 +5,7 @@ import { evaluateCondition } from './intrinsics/conditions';
 import { evaluate } from './intrinsics/evaluate';
 import { FetchedValue, IntrinsicScope } from './intrinsics/scope';
 import { Memo, ReferenceChain } from './memo';
-import { parameterValue, pseudoParameters } from './parameters';
+import { hasSampleDefault, parameterValue, pseudoParameters } from './parameters';
 import { ShownNames } from './shown-names';
 import { standIn } from './stand-ins';
 import { withoutUrlSecrets } from '../../aws/sns/endpoint-url';
@@ -43,6 +43,8 @@ export class Stack implements IntrinsicScope {
   public readonly template: Record<string, unknown>;
   public declarations = new Map<string, Declaration>();
   public readonly fetchedValues = new Map<string, FetchedValue>();
+  /** One of the variables that a build step has yet to fill in, if the template has any. */
+  public buildVariable?: string;
   public readonly shownNames: ShownNames;
   /** The nested stacks, by the logical ID of their `AWS::CloudFormation::Stack`. */
   public children = new Map<string, Stack>();
@@ -212,7 +214,9 @@ export class Stack implements IntrinsicScope {
 
   private evaluateParameter(name: string): unknown {
     const declaration = fieldsOf(this.section('Parameters')[name]);
-    return parameterValue(name, declaration, this.givenParameter(name), this);
+    const isSample = hasSampleDefault(name, declaration, this.section('Conditions'));
+    const meant = isSample ? { ...declaration, Default: undefined } : declaration;
+    return parameterValue(name, meant, this.givenParameter(name), this);
   }
 
   private rejectCircularCondition(name: string, cycle: readonly string[]): never {

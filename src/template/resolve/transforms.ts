@@ -1,3 +1,4 @@
+import { blankBuildVariables } from './build-variables';
 import { declare } from './declaration';
 import { ExpandedEntry, LoopExpander } from './for-each';
 import { Stack } from './stack';
@@ -21,6 +22,7 @@ const SECTIONS = [
 /** Fills in the stack's declarations, as they are once the language extensions and SAM have run. */
 export function declareResources(stack: Stack): void {
   checkIsTemplate(stack);
+  blankBuildVariables(stack);
   const entriesOf = sectionReader(stack);
   for (const section of ['Conditions', 'Outputs']) {
     stack.template[section] = Object.fromEntries(entriesOf(section).map(({ key, value }) => [key, value]));

@@ -6,10 +6,12 @@ import { oncePerTopology } from '../derived';
 import { Index } from '../lookup-index';
 import { Queue } from '../messaging';
 import { accountAndRegionOf, mayShareAccount, scopedName } from '../place';
-import { Gap, Topology } from '../topology';
+import { Gap, mayAddAnyResource, Topology } from '../topology';
 
 /** What a query over a whole namespace gives as the name of its queue. */
 const EVERY_QUEUE = '*';
+const EVERY_STACK = '*';
+const NAMED_FOR_ALARMS = /watch|alarm|alert|monitor/i;
 
 /** An alarm's `QueueName` that names none of the queues in its account. It may hold placeholders. */
 export interface StrayName {
@@ -31,9 +33,6 @@ const strays = oncePerTopology((topology) => {
     inAlarmStacks: stray.filter(isInAlarmStack),
     inAlarmStacksByName: new Index(all.filter(isInAlarmStack), ({ name }) => [name]),
     stacksThatExportNames: new Set(queues.filter((queue) => queue.nameIsExported).map(({ source }) => source.stack)),
-    stacksWithWatchedQueues: new Set(
-      queues.filter((queue) => topology.alarmsOn(queue).length > 0).map(({ source }) => source.stack),
-    ),
   };
 });
 
@@ -57,28 +56,35 @@ export function strayNamesIn(stack: string, topology: Topology): StrayName[] {
   return byStack.get(stack).filter(({ name }) => name !== EVERY_QUEUE && !isWhollyUnknown(name));
 }
 
-/**
- * Whether the queue's alarms are likely to be in a template that was not given: its stack hands out its bare name,
- * which little but an alarm needs, and none of that stack's queues has an alarm.
- */
-export function expectsAlarmsElsewhere(queue: Queue, topology: Topology): boolean {
-  if (topology.facts.isComplete) return false;
-  return queue.nameIsExported === true && !strays(topology).stacksWithWatchedQueues.has(queue.source.stack);
-}
-
-/** Set when the queue's stack has a macro that may add alarms to it: one named for that, or an include of resources. */
-export function alarmMacroOver(queue: Queue, topology: Topology): Unknown | undefined {
-  const [gap] = alarmMacros(topology).get(queue.source.stack);
+/** Set when something that could not be read may add alarms to the queue without being handed it. */
+export function alarmMakerOver(queue: Queue, topology: Topology): Unknown | undefined {
+  const makers = alarmMakers(topology);
+  const [gap] = [...makers.get(queue.source.stack), ...makers.get(EVERY_STACK)];
   return gap && new Unknown({ kind: 'may-hold-alarms', part: gap.part.label, because: gap.cause });
 }
 
-const alarmMacros = oncePerTopology((topology) => {
-  const mayAddAlarms = ({ part, cause }: Gap): boolean =>
-    cause.kind === 'macro'
-      ? /watch|alarm|monitor/i.test(cause.name)
-      : cause.kind === 'inline-macro' && part.logicalId.endsWith('Transform');
-  return new Index(topology.gaps.filter(mayAddAlarms), ({ part }) => [part.source.stack]);
-});
+const alarmMakers = oncePerTopology(
+  (topology) =>
+    new Index(topology.gaps.filter(mayAddAlarms), ({ part, cause }) => [
+      cause.kind === 'monitor' && cause.reach === 'any-stack' ? EVERY_STACK : part.source.stack,
+    ]),
+);
+
+function mayAddAlarms(gap: Gap): boolean {
+  const { part, cause } = gap;
+  switch (cause.kind) {
+    case 'monitor':
+      return true;
+    case 'macro':
+      return NAMED_FOR_ALARMS.test(cause.name);
+    case 'module':
+      return NAMED_FOR_ALARMS.test(cause.type + part.logicalId);
+    case 'remote-nested-stack':
+      return NAMED_FOR_ALARMS.test(part.logicalId);
+    default:
+      return mayAddAnyResource(gap);
+  }
+}
 
 function mayName({ alarm, name }: StrayName, queue: Queue, topology: Topology): boolean {
   if (name === EVERY_QUEUE) return true;

@@ -81,7 +81,8 @@ describe('grades', () => {
   });
 
   test.each([
-    ['warning', 4 * 24 * HOUR, {}],
+    ['warning', 7 * 24 * HOUR, {}],
+    ['error', 4 * 24 * HOUR, {}],
     ['error', 4 * 24 * HOUR, { 'JobsAge.Threshold': 3 * 24 * HOUR }],
     ['error', 2 * 24 * HOUR, {}],
   ])('a DLQ that drops a late failure is a %s with %i s and %j', (severity, retention, change) => {

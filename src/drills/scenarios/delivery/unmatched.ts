@@ -1,5 +1,5 @@
 /** The runs send messages that are made to pass. This asks whether the real producers' messages would. */
-import { showPlaceholders } from '../../../aws/unknown';
+import { describePlaceholders } from '../../../aws/unknown';
 import { Part, Route } from '../../../topology';
 import { Unmatched, unmatchedPoller, unmatchedRoute } from '../../../topology/emissions/unmatched';
 import { DrilledQueue } from '../../harness/drilled-queue';
@@ -19,5 +19,5 @@ export function observeUnmatchedPoller({ declaredPollers, topology }: DrilledQue
 function lossThrough(part: Part, unmatched: Unmatched | undefined): Observation | undefined {
   if (!unmatched) return undefined;
   const { reason, severity } = unmatched;
-  return { text: showPlaceholders(reason), harm: 'lost', severity, unknowns: unknownExistence(part) };
+  return { text: describePlaceholders(reason), harm: 'lost', severity, unknowns: unknownExistence(part) };
 }

@@ -3,14 +3,12 @@ import { DAY, formatDuration, MINUTE } from '../../../common/duration';
 import { DrilledQueue } from '../../harness/drilled-queue';
 import { DrillRun } from '../../harness/run';
 import { Steps } from '../../harness/steps';
-import { DrillGrade, THIN_MARGIN } from '../../verdict/grade';
+import { THIN_MARGIN } from '../../verdict/grade';
 import { DrillEvidence } from '../../verdict/observation';
 import { secondsReadable } from '../../verdict/parked-message';
 
 /** No DLQ keeps a message for more than 14 days. The outage ends a day sooner, so that a DLQ with 14 can pass. */
 const LONGEST_OUTAGE = 13 * DAY;
-/** A page that is left unanswered for this long is no fault of the templates. */
-const LONG_WEEKEND = 3 * DAY;
 const NOT_APPLICABLE: DrillEvidence = { observations: [] };
 
 /**
@@ -19,10 +17,8 @@ const NOT_APPLICABLE: DrillEvidence = { observations: [] };
  *
  * A standard DLQ counts its retention from the message's first send, so it may drop such an old message at once. The
  * harm is a message that stays there for less than `TIME_TO_ACT`. A FIFO DLQ starts to count again, and is safe.
- *
- * @param pagedAfter The seconds after which the stopped consumer paged someone.
  */
-export function* lateFailure(drilled: DrilledQueue, pagedAfter: number): Steps<DrillEvidence> {
+export function* lateFailure(drilled: DrilledQueue): Steps<DrillEvidence> {
   const { queue, deadLetterQueue } = drilled;
   if (queue.fifo === true || !deadLetterQueue) return NOT_APPLICABLE;
   const run = new DrillRun(drilled, { consumers: { injectFault: () => 'error' } });
@@ -52,15 +48,8 @@ export function* lateFailure(drilled: DrilledQueue, pagedAfter: number): Steps<D
   const text =
     `A message that failed at the end of an outage of ${formatDuration(outageLength)} ` +
     `expired ${when} reaching ${deadLetterQueue.label}, which counts its retention from the first send.`;
-  const grade = gradeOfLateLoss(run.queue.deadLetterQueue!.settings.retention, retention, pagedAfter);
+  // A DLQ that keeps messages as long as its source loses only those that fail in the last hour of their lives.
+  const grade = run.queue.deadLetterQueue!.settings.retention >= retention ? THIN_MARGIN : {};
   const loss = { text, harm: 'lost', ...grade, unknowns, run, exampleOrigin: message.origin } as const;
   return { observations: [loss], measurements };
-}
-
-/** @param kept The retention of the DLQ. */
-function gradeOfLateLoss(kept: number, retention: number, pagedAfter: number): Partial<DrillGrade> {
-  // A DLQ that keeps messages as long as its source loses only those that fail in the last hour of their lives.
-  if (kept >= retention) return THIN_MARGIN;
-  const wasToldInTime = kept >= LONG_WEEKEND && pagedAfter <= kept / 2;
-  return wasToldInTime ? { severity: 'warning' } : {};
 }

@@ -1,7 +1,7 @@
 import { ruleMistakes, scheduleMistakes } from './eventbridge';
 import { mistake } from './mistake';
 import { notificationMistakes } from './notifications';
-import { bucketPlaceMistakes, rulePlaceMistakes, schedulePlaceMistakes, subscriptionRegionMistakes } from './places';
+import { bucketPlaceMistakes, rulePlaceMistakes, subscriptionRegionMistakes } from './places';
 import { queuePolicyMistakes } from './policies';
 import { subscriptionMistakes, topicMistakes } from './topics';
 import { Entry } from '../catalog';
@@ -33,7 +33,7 @@ const CHECKS: Readonly<Record<string, readonly ((entry: Entry) => SettingProblem
     subscriptionRegionMistakes,
   ],
   'AWS::Events::Rule': [ruleMistakes, rulePlaceMistakes],
-  'AWS::Scheduler::Schedule': [scheduleMistakes, schedulePlaceMistakes],
+  'AWS::Scheduler::Schedule': [scheduleMistakes],
   'AWS::S3::Bucket': [notificationMistakes, bucketPlaceMistakes],
   // The bucket of CDK's custom resource may be an imported one, in any Region.
   'Custom::S3BucketNotifications': [notificationMistakes],

@@ -35,10 +35,6 @@ export function rulePlaceMistakes(entry: Entry): SettingProblem[] {
   });
 }
 
-export function schedulePlaceMistakes(entry: Entry): SettingProblem[] {
-  return elsewhere(entry, 'Target.Arn', entry.properties.at('Target').at('Arn'), 'schedule');
-}
-
 export function bucketPlaceMistakes(entry: Entry): SettingProblem[] {
   return Object.entries(notificationListsOf(entry)).flatMap(([list, target]) =>
     certainItems(entry.properties.at('NotificationConfiguration').at(list)).flatMap((notification) =>

@@ -46,7 +46,8 @@ function leastBytesOf(document: unknown): number {
 }
 
 function readRole(entry: Entry, { mentions, permissions }: ReadContext): Role[] {
-  return [{ ...mentions.resourceOf(entry), kind: 'role', policy: permissions.policyOf(entry) }];
+  const nameIsExported = mentions.exportsNameOf(entry) || undefined;
+  return [{ ...mentions.resourceOf(entry), kind: 'role', nameIsExported, policy: permissions.policyOf(entry) }];
 }
 
 /** KMS gives a key without a policy one that leaves every decision to the account's IAM policies. */

@@ -1,6 +1,7 @@
 import { findInMap } from './mappings';
 import { IntrinsicScope } from './scope';
 import { concatenate, substitute, withDynamicReferences } from './strings';
+import { labelWithHash } from '../../../aws/unknown';
 import {
   digest,
   fieldsOf,
@@ -78,7 +79,7 @@ function chooseBranch([condition, whenTrue, whenFalse]: readonly unknown[], scop
   const [trueJson, falseJson] = branches.map(jsonOf);
   // An unknown condition does not matter when both branches give the same value.
   if (trueJson === falseJson) return branches[0];
-  const label = `If${textOf(condition)}${digest(trueJson + falseJson)}`;
+  const label = labelWithHash(`If${textOf(condition)}`, digest(trueJson + falseJson));
   return new Unresolved(holds.cause, label, branches);
 }
 
@@ -135,10 +136,10 @@ function unsupportedFunction(name: string, argument: unknown): Unexpanded {
 function unusableArgument(name: string, argument: unknown): Unresolved {
   const unresolved = listOf(argument).find((item) => item instanceof Unresolved);
   if (!unresolved) return new Unresolved({ kind: 'unusable-arguments', name }, labelOfCall(name, argument));
-  const label = unresolved.label.slice(0, INHERITED_LABEL_LENGTH) + digest(name + jsonOf(argument));
+  const label = labelWithHash(unresolved.label.slice(0, INHERITED_LABEL_LENGTH), digest(name + jsonOf(argument)));
   return new Unresolved(unresolved.cause, label);
 }
 
 function labelOfCall(name: string, argument: unknown): string {
-  return name.replace('Fn::', '') + digest(jsonOf(argument));
+  return labelWithHash(name.replace('Fn::', ''), digest(jsonOf(argument)));
 }

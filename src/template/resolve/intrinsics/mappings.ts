@@ -1,4 +1,5 @@
 import { IntrinsicScope } from './scope';
+import { labelWithHash } from '../../../aws/unknown';
 import { digest, fieldsOf, jsonOf, own, textOf, Unresolved } from '../../values';
 import { couldBeEqual, isCertain } from '../stand-ins';
 import { whyUncertain } from '../uncertainty';
@@ -8,7 +9,7 @@ export function findInMap([map, topKey, secondKey, options]: readonly unknown[],
   const keys = [map, topKey, secondKey];
   const hasDefault = options !== undefined;
   const { DefaultValue } = fieldsOf(options);
-  const label = `${textOf(map)}${textOf(secondKey)}${digest(jsonOf(keys))}`;
+  const label = labelWithHash(textOf(map) + textOf(secondKey), digest(jsonOf(keys)));
 
   let matches: unknown[] = [scope.mappings];
   for (const key of keys) matches = matches.flatMap((table) => entriesMatching(table, textOf(key), scope));
