@@ -1,6 +1,3 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { emulate, EmulateOptions } from '../../src/testing';
 
 export const allow = (Action: string | string[], Resource: unknown = '*') => ({
@@ -19,7 +16,7 @@ export interface AppParts extends EmulateOptions {
   variables?: object;
   connectors?: object;
   templateParameters?: object;
-  /** The text of the settings file. */
+  /** The path of the settings file. */
   settings?: string;
 }
 
@@ -41,8 +38,7 @@ export function templateOf({ policies, resources, variables, connectors, templat
 }
 
 export function app(parts: AppParts) {
-  const { settings, forward, forwardDynamoDb } = parts;
-  const configFile = settings === undefined ? false : settingsFile(settings);
+  const { settings: configFile = false, forward, forwardDynamoDb } = parts;
   const aws = emulate(JSON.parse(JSON.stringify(templateOf(parts))), { configFile, forward, forwardDynamoDb });
   return { aws, asWork: <T>(code: () => T) => runAs(aws, 'Work', code) };
 }
@@ -57,12 +53,6 @@ export async function runAs(aws: ReturnType<typeof emulate>, name: string, code:
   });
   await aws.function(name).invoke();
   return result;
-}
-
-function settingsFile(text: string) {
-  const file = join(mkdtempSync(join(tmpdir(), 'stores-')), 'cdk-safe-queues.yaml');
-  writeFileSync(file, text);
-  return file;
 }
 
 export const ORDERS_TABLE = {

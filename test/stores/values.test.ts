@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { SecretsManager } from '@aws-sdk/client-secrets-manager';
 import { paginateGetParametersByPath, SSM } from '@aws-sdk/client-ssm';
 import { allow, app } from './app';
 
+const settings = join(__dirname, 'settings.yaml');
 const ssm = () => new SSM({});
 const secrets = () => new SecretsManager({});
 const parameter = (Name: string, Value: unknown) => ({
@@ -23,7 +25,6 @@ const LOGIN = {
 
 describe('parameters', () => {
   const resources = { Url: parameter('/shop/url', 'from-template'), Mode: parameter('/shop/mode', 'live') };
-  const settings = 'ssmParameters:\n  /shop/mode: test\n  /shop/deep/limit: 007\n';
 
   test('come from the template, and the settings file wins over it', async () => {
     const policies = [{ SSMParameterReadPolicy: { ParameterName: 'shop/*' } }];
@@ -86,7 +87,7 @@ describe('secrets', () => {
     ['api-key', 'AccessDeniedException'],
   ])('one from the settings, with a grant on %s, gives %s', async (granted, expected) => {
     const policies = [allow('secretsmanager:GetSecretValue', arn + granted)];
-    const result = await app({ settings: 'secrets: { api-key: not-a-real-key }', policies }).asWork(get('api-key'));
+    const result = await app({ settings, policies }).asWork(get('api-key'));
     expect(result.SecretString ?? result.name).toBe(expected);
   });
 
@@ -108,7 +109,7 @@ describe('secrets', () => {
 
   test("never show in a story, even in the handler's own error", async () => {
     const { aws } = app({
-      settings: 'secrets: { db: { password: hunter-two } }',
+      settings,
       policies: ['SecretsManagerReadWrite'],
     });
     aws.function('Work').handle(async () => {
@@ -124,7 +125,7 @@ describe('secrets', () => {
 test("dynamic references in a function's environment get the same values", async () => {
   const { aws, asWork } = app({
     resources: { Login: LOGIN, Url: parameter('/shop/url', 'from-template') },
-    settings: 'ssmParameters: { /shop/mode: test }',
+    settings,
     templateParameters: { Mode: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/shop/mode' } },
     variables: {
       URL: 'https://{{resolve:ssm:/shop/url}}/v1',

@@ -42,7 +42,9 @@ export function reroute(client: SdkClient, requestHandler: SdkRequestHandler, re
   });
   if (prepared.has(client)) return;
   prepared.add(client);
-  for (const name of NETWORK_MIDDLEWARE) client.middlewareStack.remove(name);
+  // S3's client warns of an upload that has no length.
+  const kept = (client.config as { serviceId?: string }).serviceId === 'S3' ? 'contentLengthMiddleware' : undefined;
+  for (const name of NETWORK_MIDDLEWARE) if (name !== kept) client.middlewareStack.remove(name);
   forgetCacheOnChange(client);
 }
 
