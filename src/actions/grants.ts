@@ -1,5 +1,6 @@
 /** Holds a handler's role to its calls on services other than SQS, SNS and EventBridge. */
 import { denialMessage, kmsKeyNamed } from './access';
+import { reportAssumption } from './call-reports';
 import { callerLabel, Context, homeOf } from './context';
 import { stateFor } from './state-for';
 import { formatArn, parseArn } from '../aws/arn';
@@ -74,11 +75,10 @@ export function accessTo({ action, arn, declared, keyActions, conditionKeys }: N
 }
 
 export function assumeAccess(action: string, because: Cause, context: Context): void {
-  const label = callerLabel(context);
-  const key = `${label} ${action} ${because.kind}`;
+  const key = `${callerLabel(context)} ${action} ${because.kind}`;
   if (undecided(context.world).has(key)) return;
   undecided(context.world).add(key);
-  context.world.addCaveat(label, { kind: 'access-assumed', action, because });
+  reportAssumption({ kind: 'access-assumed', action, because }, context);
 }
 
 /** The ARN of a resource that the caller names by its bare name. */

@@ -11,7 +11,7 @@ import { EmulatedService } from '../emulator/services';
 
 export type { CallOptions } from './context';
 export { contextOf, homeOf } from './context';
-export { reportFailedCall } from './failed-call';
+export { reportFailedCall } from './call-reports';
 export { notEmulated } from './not-emulated';
 export { urlOf, withQueueUrlsAt } from './sqs/address';
 

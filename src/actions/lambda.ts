@@ -1,4 +1,5 @@
-import { Actions, callerLabel, Context } from './context';
+import { reportAssumption } from './call-reports';
+import { Actions, Context } from './context';
 import { arnForCaller, requireGrant } from './grants';
 import { requiredText, text } from './input';
 import { AwsError } from '../aws/errors';
@@ -35,7 +36,7 @@ export const lambdaActions: Actions = {
     const { invocation, lineage } = options;
     const origin = invocation?.origin ?? invocation?.deliveries[0]?.message.origin;
     if (type === 'RequestResponse') return invokeAndWait(fn, event, origin, lineage?.hops);
-    if (!fn.hasHandler) world.addCaveat(callerLabel(context), { kind: 'function-not-run', name: fn.label });
+    if (!fn.hasHandler) reportAssumption({ kind: 'function-not-run', name: fn.label }, context);
     fn.invokeAsync(event, { body: payload, origin: origin ?? world.ids.nextSerial(), hops: lineage?.hops });
     return { StatusCode: 202 };
   },

@@ -1,5 +1,5 @@
 import { Actions, Context } from './context';
-import { reportFailedCall } from './failed-call';
+import { reportFailedCall } from './call-reports';
 import { arnForCaller, requireGrant } from './grants';
 import { requiredText, text, texts } from './input';
 import { notEmulated } from './not-emulated';
@@ -7,7 +7,7 @@ import { servedText, whereToPut } from './stored-text';
 import { AwsError } from '../aws/errors';
 import { resourcesAllowed } from '../aws/iam/policy-grants';
 import { randomPassword } from '../aws/secrets/password';
-import { hasPlaceholder, SECRET_ARN_SUFFIX } from '../aws/unknown';
+import { replacePlaceholders, SECRET_ARN_SUFFIX } from '../aws/unknown';
 import { JsonObject } from '../common/json';
 import { Secret } from '../common/secret';
 import { SecretVersion, storesOf } from '../stores/stores';
@@ -68,7 +68,9 @@ export const secretActions: Actions = {
 
   GetRandomPassword(input, context) {
     requireGrant({ action: 'secretsmanager:GetRandomPassword', arn: '*' }, context);
-    return { RandomPassword: randomPassword(input, (limit) => context.world.random.below(limit)) };
+    const RandomPassword = randomPassword(input, (limit) => context.world.random.below(limit));
+    if (RandomPassword !== undefined) return { RandomPassword };
+    throw new AwsError('InvalidParameterException', 'No password has this length and these kinds of character.');
   },
 };
 
@@ -119,7 +121,8 @@ function open(action: string, id: string, keyActions: string[], context: Context
 function arnOfOutsideSecret(id: string, name: string, context: Context): string {
   const isArn = id.startsWith('arn:');
   // What a template leaves open may be a whole ARN too.
-  if (isArn ? !id.endsWith(`:secret:${name}`) : hasPlaceholder(id) && /^__unknown_[^_]*__$/.test(id)) return id;
+  const isWholeArn = isArn ? !id.endsWith(`:secret:${name}`) : replacePlaceholders(id, () => '') === '';
+  if (isWholeArn) return id;
   const stem = isArn ? id : arnForCaller('secretsmanager', `secret:${name}`, context);
   const granted = context.caller.kind === 'role' ? resourcesAllowed(context.caller.policy) : [];
   const suffixes = granted.map((arn) => arn.split(`:secret:${name}-`)[1] ?? '');

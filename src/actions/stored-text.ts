@@ -1,11 +1,12 @@
-import { callerLabel, Context } from './context';
+import { reportAssumption } from './call-reports';
+import { Context } from './context';
 import { withQueueUrlsAt } from './sqs/address';
 import { hasPlaceholder } from '../aws/unknown';
 
 /** The value of a parameter or a secret, as a caller gets it. No queue URL in it may lead the caller's SDK to AWS. */
 export function servedText(name: string, text: string, context: Context): string {
-  const { world, topology, options } = context;
-  if (hasPlaceholder(text)) world.addCaveat(callerLabel(context), { kind: 'stored-stand-in', name });
+  const { topology, options } = context;
+  if (hasPlaceholder(text)) reportAssumption({ kind: 'stored-stand-in', name }, context);
   return options.endpoint === undefined ? text : withQueueUrlsAt(options.endpoint, text, topology);
 }
 

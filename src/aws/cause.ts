@@ -132,7 +132,7 @@ type EmulatorCause =
   | { kind: 'untold-resource' }
   | { kind: 'untold-permission' }
   | { kind: 'stored-stand-in'; name: string }
-  | { kind: 'stream-not-emulated' }
+  | { kind: 'stream-not-emulated'; table: string }
   | { kind: 'function-not-run'; name: string }
   | { kind: 'count-capped'; limit: number }
   | { kind: 'host-not-emulated'; host: string }

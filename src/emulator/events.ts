@@ -3,6 +3,7 @@ import { DeliveryPath } from './routes/path';
 import { FilterMiss } from './sns/filter-miss';
 import { Content, Message, OwningQueue } from './sqs/message';
 import { ReceiptReference } from './sqs/receipts';
+import { Cause } from '../aws/cause';
 import { AlarmState } from '../aws/cloudwatch/alarm-evaluation';
 import { Secret } from '../common/secret';
 import { Alarm } from '../topology';
@@ -92,6 +93,14 @@ export interface FailedCallEvent {
   readonly problem: string;
 }
 
+/** An SDK call went through on an assumption. Only the first call that makes it has an event. */
+export interface UncheckedCallEvent {
+  readonly type: 'call-not-checked';
+  readonly label: string;
+  readonly invocation?: Invocation;
+  readonly cause: Cause;
+}
+
 export type AlarmEvent = { readonly alarm: Alarm; readonly state: AlarmState } & (
   | { readonly type: 'alarm-changed'; readonly previous: AlarmState }
   /** `audience` is the topic's subscribers, or undefined when the action leads outside the topology. */
@@ -107,7 +116,15 @@ export type AlarmEvent = { readonly alarm: Alarm; readonly state: AlarmState } &
 
 /** `at` is the clock's time, in milliseconds since the start. */
 export type EmulatorEvent = { readonly at: number } & (
-  MessageEvent | QueueEvent | TopicEvent | RouteEvent | FunctionEvent | FailedCallEvent | LogEvent | AlarmEvent
+  | MessageEvent
+  | QueueEvent
+  | TopicEvent
+  | RouteEvent
+  | FunctionEvent
+  | FailedCallEvent
+  | UncheckedCallEvent
+  | LogEvent
+  | AlarmEvent
 );
 
 export type Listener = (event: EmulatorEvent) => void;

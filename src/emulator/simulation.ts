@@ -11,6 +11,7 @@ import { Caller, Guarded, Denial } from '../aws/iam/access';
 import { AccessCache, AccessDecision } from '../aws/iam/access-cache';
 import { Faults } from '../aws/sqs/faults';
 import { isKnown, Unknown, Value } from '../aws/unknown';
+import { spellingsOf } from '../common/secret';
 
 const SHORTEST_SECRET = 6;
 
@@ -77,6 +78,10 @@ export class Simulation {
     for (const listener of this.listeners) listener(event);
   }
 
+  public hasCaveat(subject: string, cause: Cause): boolean {
+    return this.caveatsByKey.has(`${subject} ${causeKey(cause)}`);
+  }
+
   public addCaveat(subject: string, cause: Cause): void {
     this.caveatsByKey.set(`${subject} ${causeKey(cause)}`, new Caveat(subject, cause));
   }
@@ -88,8 +93,7 @@ export class Simulation {
   /** Has `conceal` hide this text. A short one is left, since it cannot be told from ordinary words. */
   public keepSecret(text: string): void {
     if (text.length < SHORTEST_SECRET) return;
-    // A logger that writes JSON escapes it.
-    this.secrets.add(text).add(JSON.stringify(text).slice(1, -1));
+    if (!this.secrets.has(text)) for (const spelling of spellingsOf(text)) this.secrets.add(spelling);
   }
 
   /** The text without the secrets that handlers were given. Whatever a handler wrote goes through this to be shown. */

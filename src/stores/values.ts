@@ -1,7 +1,6 @@
 /** Parameters and secrets. What a handler wrote wins over the settings file, and that wins over the templates. */
 import { ParameterVersion, SecretVersion, storesOf } from './stores';
 import { parseArn } from '../aws/arn';
-import { AwsError } from '../aws/errors';
 import { randomPassword } from '../aws/secrets/password';
 import { hasPlaceholder, placeholder, replacePlaceholders } from '../aws/unknown';
 import { isJsonObject, JsonObject, parseJson } from '../common/json';
@@ -98,15 +97,16 @@ function declaredValue(emulator: Emulator, secret: DeclaredSecret | undefined, d
   return text === undefined ? undefined : new Secret(withReferences(emulator, text, undefined, depth));
 }
 
-/** The name seeds the password, so it is the same in every run and after every reload. */
-function generatedValue(name: string, recipe: JsonObject): string {
+/**
+ * The name seeds the password, so it is the same in every run and after every reload. A recipe that cannot be followed,
+ * such as one with an unknown length, leaves the secret without a value.
+ */
+function generatedValue(name: string, recipe: JsonObject): string | undefined {
   const random = new Random([...name].reduce((seed, character) => (seed * 31 + character.charCodeAt(0)) % 2 ** 31, 0));
   const password = randomPassword(recipe, (limit) => random.below(limit));
-  if (recipe.GenerateStringKey === undefined) return password;
+  if (password === undefined || recipe.GenerateStringKey === undefined) return password;
   const template = parseJson(String(recipe.SecretStringTemplate));
-  if (!isJsonObject(template)) {
-    throw new AwsError('InvalidParameterException', `The SecretStringTemplate of ${name} is not a JSON object.`);
-  }
+  if (!isJsonObject(template)) return undefined;
   return JSON.stringify({ ...template, [String(recipe.GenerateStringKey)]: password });
 }
 

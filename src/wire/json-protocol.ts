@@ -1,5 +1,5 @@
 import { response } from './http';
-import { Exchange, statusOf, withQueryError } from './protocol';
+import { errorTypeOf, Exchange, statusOf, withQueryError } from './protocol';
 import { AwsError } from '../aws/errors';
 import { ApiRequest, ApiResponse } from '../aws/http';
 import { isJsonObject, JsonObject, parseJson } from '../common/json';
@@ -64,7 +64,11 @@ export class JsonExchange implements Exchange {
       const type = COMMON_TYPES[code] ?? `com.amazonaws.sqs#${code}`;
       return withQueryError(this.respond(status, { __type: type, message }), SQS_CODES[code] ?? code);
     }
-    const plain = this.respond(status === 404 ? 400 : status, { __type: code, message, ...error.members });
+    const plain = this.respond(status === 404 ? 400 : status, {
+      __type: errorTypeOf(error, this.service),
+      message,
+      ...error.members,
+    });
     return this.service === 'cloudwatch' ? withQueryError(plain, code) : plain;
   }
 

@@ -1,5 +1,5 @@
 import { header, response, withHeader } from './http';
-import { statusOf } from './protocol';
+import { errorTypeOf, statusOf } from './protocol';
 import { toXml } from './query-protocol';
 import { AwsError } from '../aws/errors';
 import { ApiRequest, ApiResponse } from '../aws/http';
@@ -20,7 +20,10 @@ export function otherProtocolError(
   const { code, message } = error;
   const status = code === 'AccessDeniedException' ? 403 : statusOf(error);
   if (header(request, 'smithy-protocol') === 'rpc-v2-cbor') {
-    const body = Buffer.concat([CBOR_MAP_OF_TWO, ...['__type', code, 'message', message].map(cborText)]);
+    const body = Buffer.concat([
+      CBOR_MAP_OF_TWO,
+      ...['__type', errorTypeOf(error, signedService), 'message', message].map(cborText),
+    ]);
     return withHeader(response(status, 'application/cbor', body), 'smithy-protocol', 'rpc-v2-cbor');
   }
   if (signedService === 's3') {

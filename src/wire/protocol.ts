@@ -30,6 +30,18 @@ const STATUSES: Readonly<Record<string, number>> = {
   TooManyRequestsException: 429,
 };
 
+/** CloudWatch's errors whose shape is not named as their code is. */
+const CLOUDWATCH_SHAPES: Readonly<Record<string, string>> = {
+  InvalidParameterCombination: 'InvalidParameterCombinationException',
+  InvalidParameterValue: 'InvalidParameterValueException',
+  MissingParameter: 'MissingRequiredParameterException',
+};
+
+/** The `__type` of an error, by which a typed SDK picks its class. */
+export function errorTypeOf({ code }: AwsError, service: string): string {
+  return (service === 'cloudwatch' && CLOUDWATCH_SHAPES[code]) || code;
+}
+
 export function statusOf({ code }: AwsError): number {
   return STATUSES[code] ?? 400;
 }

@@ -106,6 +106,7 @@ describe('the role', () => {
     const { aws, asWork } = app({ resources, policies: ['arn:aws:iam::123456789012:policy/shared'] });
     expect(await asWork(put)).not.toBeInstanceOf(Error);
     expect(aws.notChecked).toContainEqual({ resource: 'Work', reason: expect.stringContaining('dynamodb:PutItem') });
+    expect(aws.timeline()).toContain('Work: not checked: access to dynamodb:PutItem is unknown');
   });
 
   test("a denied call is in the message's story", async () => {

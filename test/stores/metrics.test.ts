@@ -1,4 +1,4 @@
-import { CloudWatch } from '@aws-sdk/client-cloudwatch';
+import { CloudWatch, InvalidParameterCombinationException } from '@aws-sdk/client-cloudwatch';
 import { AwsJson1_0Protocol, AwsQueryProtocol, AwsSmithyRpcV2CborProtocol } from '@aws-sdk/core/protocols';
 import { app } from './app';
 import { embeddedMetricsIn } from '../../src/aws/cloudwatch/embedded-metrics';
@@ -27,6 +27,11 @@ describe.each([
       count: 1,
       at: 0,
     });
+  });
+
+  test('an invalid datum gets the error of the API model', async () => {
+    const error = await app({ policies }).asWork(() => put([{ MetricName: 'Declined' }], { protocol }));
+    expect(error).toBeInstanceOf(InvalidParameterCombinationException);
   });
 
   test('a role without the grant is denied', async () => {

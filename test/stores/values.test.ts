@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { SecretsManager } from '@aws-sdk/client-secrets-manager';
 import { paginateGetParametersByPath, SSM } from '@aws-sdk/client-ssm';
 import { allow, app } from './app';
+import { Emulator } from '../../src/emulator';
 
 const settings = join(__dirname, 'settings.yaml');
 const ssm = () => new SSM({});
@@ -137,4 +138,14 @@ test("dynamic references in a function's environment get the same values", async
   const { URL, MODE, LOGIN: user } = await asWork(() => ({ ...process.env }));
   expect([URL, MODE, user]).toEqual(['https://from-template/v1', 'test', 'shop']);
   expect(aws.notChecked.map(({ resource }) => resource)).toEqual(['Work variable MISSING']);
+});
+
+test.each([
+  ['JSON', String.raw`it's \"a\\b\" <1>`],
+  ["Python's repr", String.raw`it\'s "a\\b" <1>`],
+  ["Go's JSON", String.raw`it's \"a\\b\" \u003c1\u003e`],
+])('a secret is hidden where %s has escaped it', (_, logged) => {
+  const emulator = new Emulator();
+  emulator.keepSecret(String.raw`it's "a\b" <1>`);
+  expect(emulator.conceal(`got ${logged}.`)).toBe('got ****.');
 });

@@ -1,5 +1,6 @@
 import { isJsonObject, JsonObject } from '../../common/json';
 import { Table } from '../../topology/storage';
+import { reportAssumption } from '../call-reports';
 import { Context } from '../context';
 import { arnForCaller, Need, UNTOLD_RESOURCE } from '../grants';
 import { structure, structures, text } from '../input';
@@ -77,10 +78,11 @@ export function dynamoDbNeeds(operation: string, input: JsonObject, context: Con
   }
 }
 
-/** A write to a table whose stream has a reader would start that reader on AWS, and does not here. */
+/** A handler's write would start the reader of the table's stream on AWS, and does not here. */
 export function noteUnreadStreams(needs: readonly Need[], context: Context): void {
+  if (context.caller.kind !== 'role') return;
   for (const { action, arn } of needs) {
     const table = /Put|Update|Delete|Write|Insert/.test(action) ? declaredTable(arn, context) : undefined;
-    if (table?.streamIsRead) context.world.addCaveat(table.arn, { kind: 'stream-not-emulated' });
+    if (table?.streamIsRead) reportAssumption({ kind: 'stream-not-emulated', table: table.label }, context);
   }
 }

@@ -1,5 +1,4 @@
 import { JsonObject } from '../../common/json';
-import { AwsError } from '../errors';
 
 const DEFAULT_LENGTH = 32;
 const MAX_LENGTH = 4096;
@@ -14,10 +13,11 @@ const KINDS = {
 
 /**
  * A password by the options of `GetRandomPassword`, which are also those of `GenerateSecretString`.
+ * Undefined if no password fits them.
  *
  * @param below Gives a whole number from 0 up to, but not including, its argument.
  */
-export function randomPassword(options: JsonObject, below: (limit: number) => number): string {
+export function randomPassword(options: JsonObject, below: (limit: number) => number): string | undefined {
   const isOn = (name: string, byDefault = false): boolean => /^true$/i.test(String(options[name] ?? byDefault));
   const excluded = String(options.ExcludeCharacters ?? '');
   const kinds = Object.entries(KINDS)
@@ -27,9 +27,7 @@ export function randomPassword(options: JsonObject, below: (limit: number) => nu
   const alphabet = [...kinds.flat(), ...(isOn('IncludeSpace') ? [' '] : [])];
   const required = isOn('RequireEachIncludedType', true) ? kinds : [];
   const length = Number(options.PasswordLength ?? DEFAULT_LENGTH);
-  if (alphabet.length === 0 || !(length >= Math.max(1, required.length) && length <= MAX_LENGTH)) {
-    throw new AwsError('InvalidParameterException', 'No password has this length and these kinds of character.');
-  }
+  if (alphabet.length === 0 || !(length >= Math.max(1, required.length) && length <= MAX_LENGTH)) return undefined;
 
   const oneOf = (characters: readonly string[]): string => characters[below(characters.length)];
   const password = Array.from({ length: length - required.length }, () => oneOf(alphabet));

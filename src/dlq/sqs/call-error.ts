@@ -13,14 +13,14 @@ export interface SqsFailure {
   readonly $metadata?: { readonly httpStatusCode?: number; readonly clockSkewCorrected?: boolean };
 }
 
-export type RetryReason = 'throttled' | 'failed-call' | 'failed-entry';
+export type RetryReason = 'throttled' | 'call-reports' | 'failed-entry';
 
 /** Why the same call may work later. It is undefined if SQS answered that the request itself is at fault. */
 export function retryReason({ name, $metadata }: SqsFailure): RetryReason | undefined {
   const status = $metadata?.httpStatusCode ?? 0;
   if (status === 429 || isThrottling(name)) return 'throttled';
   const isClientError = status >= 400 && status < 500;
-  return !isClientError || $metadata?.clockSkewCorrected ? 'failed-call' : undefined;
+  return !isClientError || $metadata?.clockSkewCorrected ? 'call-reports' : undefined;
 }
 
 export function isThrottling(errorName: string): boolean {
@@ -41,7 +41,7 @@ export class CallError extends InputError {
   constructor(action: SqsAction, queueName: string, failure: SqsFailure) {
     super(printable(explain(action, queueName, failure)));
     this.errorName = failure.name;
-    this.mayHaveTakenEffect = retryReason(failure) === 'failed-call';
+    this.mayHaveTakenEffect = retryReason(failure) === 'call-reports';
   }
 }
 

@@ -16,7 +16,7 @@ import type { ConnectionOptions, RegionalClient, SqsAction, SqsInput, SqsOutput 
 /** With the pauses below, these attempts last about 5 s for a failure, and 15 s for throttling. */
 const MAX_ATTEMPTS: Readonly<Record<RetryReason, number>> = {
   throttled: 35,
-  'failed-call': 14,
+  'call-reports': 14,
   'failed-entry': 14,
 };
 /** Attempts that each wait for a timeout would otherwise go on for minutes, in silence. */
@@ -68,9 +68,9 @@ export class SqsConnection {
     action: A,
     queue: QueueAddress,
     input: SqsInput<A>,
-    { maxAttempts = MAX_ATTEMPTS['failed-call'] }: CallOptions = {},
+    { maxAttempts = MAX_ATTEMPTS['call-reports'] }: CallOptions = {},
   ): Promise<SqsOutput<A>> {
-    const allowedAttempts = { ...MAX_ATTEMPTS, 'failed-call': maxAttempts };
+    const allowedAttempts = { ...MAX_ATTEMPTS, 'call-reports': maxAttempts };
     const client = await this.client(queue.region);
     const deadline = Date.now() + GIVE_UP_AFTER_MS;
     for (let attempt = 1; ; attempt++) {

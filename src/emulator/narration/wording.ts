@@ -1,3 +1,4 @@
+import { describeCause } from '../../aws/cause-wording';
 import { isUnattended } from '../../aws/cloudwatch/alarm-actions';
 import { describeDenial } from '../../aws/iam/access';
 import { describePlaceholders } from '../../aws/unknown';
@@ -57,6 +58,8 @@ export function wordingOf(event: EmulatorEvent, world: World): Wording {
       return { place: event.label, text: `logged${event.level ? ` ${event.level.toUpperCase()}` : ''}: ${event.text}` };
     case 'call-failed':
       return { place: event.label, text: `${event.action} failed with ${event.code}: ${event.problem}` };
+    case 'call-not-checked':
+      return { place: event.label, text: `not checked: ${describeCause(event.cause)}` };
     case 'throttled':
       return { place: event.label, text: 'throttled' };
   }

@@ -5,7 +5,7 @@ import { operationOf, readS3Request } from './s3-request';
 import { Destination } from './destination';
 import { Context } from '../../actions/context';
 import { declaredTable, dynamoDbNeeds, noteUnreadStreams } from '../../actions/dynamodb/needs';
-import { reportFailedCall } from '../../actions/failed-call';
+import { reportFailedCall } from '../../actions/call-reports';
 import { AwsError } from '../../aws/errors';
 import { ApiRequest, ApiResponse } from '../../aws/http';
 import { serviceSignedAs } from '../../emulator/services';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Destination } from './destination';
 import { needOnObject } from './s3-request';
 import { Context } from '../../actions/context';
-import { reportFailedCall } from '../../actions/failed-call';
+import { reportFailedCall } from '../../actions/call-reports';
 import { ObjectChange } from '../../actions/s3/notifications';
 import { AwsError } from '../../aws/errors';
 import { ApiRequest, ApiResponse } from '../../aws/http';

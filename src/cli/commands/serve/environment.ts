@@ -12,7 +12,7 @@ const UNSET = [
   ['AWS_CONTAINER_CREDENTIALS_RELATIVE_URI', 'AWS_CONTAINER_CREDENTIALS_FULL_URI'],
   ['AWS_CONTAINER_AUTHORIZATION_TOKEN', 'AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE'],
   // Each of these overrides AWS_ENDPOINT_URL, or makes an SDK reject it.
-  Object.values(EMULATED_SERVICES).map(({ name }) => `AWS_ENDPOINT_URL_${name.toUpperCase()}`),
+  Object.values(EMULATED_SERVICES).map(({ name }) => `AWS_ENDPOINT_URL_${name.toUpperCase().replace(' ', '_')}`),
   ['AWS_IGNORE_CONFIGURED_ENDPOINT_URLS', 'AWS_USE_FIPS_ENDPOINT', 'AWS_USE_DUALSTACK_ENDPOINT'],
 ];
 

@@ -28,6 +28,7 @@ const LOGGED_EVENTS = new Set<EmulatorEvent['type']>([
   'expired',
   'denied',
   'call-failed',
+  'call-not-checked',
   'alarm-changed',
   'notified',
   'notification-failed',

@@ -17,7 +17,7 @@ const SAME_KEYPRESS_MS = 500;
 
 const RETRY_NOUNS: Readonly<Record<RetryReason, string>> = {
   throttled: 'throttled call',
-  'failed-call': 'failed call',
+  'call-reports': 'failed call',
   'failed-entry': 'failed batch item',
 };
 

@@ -1,4 +1,5 @@
 import { callerLabel, Context } from './context';
+import { Cause } from '../aws/cause';
 import { AwsError } from '../aws/errors';
 import { isEmulated } from '../emulator/services';
 
@@ -15,4 +16,13 @@ export function reportFailedCall(action: string, { code, message }: AwsError, co
   if (code !== 'NotEmulated') return;
   const [service] = action.split(':');
   world.addCaveat(label, { kind: 'service-not-emulated', service: isEmulated(service) ? action : service });
+}
+
+/** Records a caveat that a call rests on. It is an event too, since `serve` has listed its caveats before any call. */
+export function reportAssumption(cause: Cause, context: Context): void {
+  const { world, options } = context;
+  const label = callerLabel(context);
+  if (world.hasCaveat(label, cause)) return;
+  world.addCaveat(label, cause);
+  world.emit({ type: 'call-not-checked', at: world.clock.now, label, invocation: options.invocation, cause });
 }
