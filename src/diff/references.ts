@@ -36,8 +36,9 @@ export class References {
   public show(value: Written | undefined, side: Side, path: readonly string[]): string {
     const showText = (text: string, isEndpoint: boolean): string => {
       const arn = this.arnsByUrl.get(text) ?? text;
-      if (arn.startsWith('arn:'))
+      if (arn.startsWith('arn:')) {
         return withoutUrlSecrets(withoutStandInAccounts(this.pairing[side].labelOf(arn, showPlaceholders)));
+      }
       return showPlaceholders(isEndpoint && isUrlEndpoint('', text) ? schemeAndHost(text) : withoutUrlSecrets(text));
     };
     const shown = mapTexts(value, showText, path.includes('Endpoint'));

@@ -58,7 +58,7 @@ function roleInCycle(queue: Queue, cycle: readonly Queue[], links: QueueLinks): 
   return !isWork || isWork(queue) ? 'work' : 'dead-letter';
 }
 
-/** A queue that nothing here fails into, and whose name, alarms or allowed sources say that it is there for failures. */
+/** A queue that nothing here fails into, and whose name, alarms or allowed sources say that it is for failures. */
 function isUnwiredDeadLetterQueue(queue: Queue, links: QueueLinks): boolean {
   if (queue.redrive !== undefined) return false;
   // What reads a dead-letter queue is often named after it, and so may that reader's own queue be.
