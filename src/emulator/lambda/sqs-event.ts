@@ -1,4 +1,4 @@
-import { MessageAttribute, messageSize } from '../../aws/message';
+import { MessageAttribute, MessageAttributes, messageSize } from '../../aws/message';
 import { md5OfAttributes } from '../../aws/sqs/digest';
 import { parseJson } from '../../common/json';
 import { Delivery, Message, systemAttributes } from '../sqs/message';
@@ -15,20 +15,23 @@ export function payloadSize({ body, details }: Message): number {
 export function sqsRecord(delivery: Delivery): Record<string, unknown> {
   const { message, receiptHandle } = delivery;
   const { attributes } = message.details;
-  return {
+  const record: Record<string, unknown> = {
     messageId: message.id,
     receiptHandle,
     body: message.body,
     attributes: systemAttributes(delivery),
-    messageAttributes: Object.fromEntries(
-      Object.entries(attributes ?? {}).map(([name, attribute]) => [name, recordAttribute(attribute)]),
-    ),
-    ...(attributes && { md5OfMessageAttributes: md5OfAttributes(attributes) }),
+    messageAttributes: attributes ? recordAttributes(attributes) : {},
     md5OfBody: message.md5OfBody,
     eventSource: 'aws:sqs',
     eventSourceARN: message.queue.arn,
     awsRegion: message.queue.region,
   };
+  if (attributes) record.md5OfMessageAttributes = md5OfAttributes(attributes);
+  return record;
+}
+
+function recordAttributes(attributes: MessageAttributes): object {
+  return Object.fromEntries(Object.entries(attributes).map(([name, attribute]) => [name, recordAttribute(attribute)]));
 }
 
 function recordAttribute({ DataType, StringValue, BinaryValue }: MessageAttribute): object {
