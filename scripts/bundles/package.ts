@@ -17,6 +17,12 @@ const LICENCES = 'LICENSES.txt';
 
 const COMMANDS = ['check', 'drill', 'diff', 'cost', 'serve', 'dlq'];
 
+/** A flag whose code no other run of its command should have to parse, and the import that loads that code. */
+const HEAVY_FLAGS: Readonly<Record<string, { readonly flag: string; readonly module: string }>> = {
+  check: { flag: 'fix', module: './fix-templates' },
+  drill: { flag: 'handlers', module: '../../own-code/drills' },
+};
+
 const CORE = `
   exports.index = () => require('./index');
   exports.testing = () => require('./testing');`;
@@ -28,7 +34,8 @@ const commands = ${JSON.stringify(COMMANDS)};
 const [first, second] = process.argv.slice(2);
 const wanted = first === "help" ? second : first;
 const command = commands.includes(wanted) ? wanted : commands[0];
-require(command === "check" && process.argv.includes("--fix") ? "./cli-check-fix" : "./cli-" + command);
+const flag = ${JSON.stringify(HEAVY_FLAGS)}[command]?.flag;
+require("./cli-" + command + (flag && process.argv.includes("--" + flag) ? "-" + flag : ""));
 `;
 
 /**
@@ -94,15 +101,15 @@ async function bundle(name: string, input: BuildOptions): Promise<Metafile> {
 }
 
 /** The whole CLI but for the other commands, which it loads only when they are asked for. */
-async function bundleCommand(command: string): Promise<Metafile> {
+async function bundleCommand(command: string): Promise<Metafile[]> {
+  const entryPoints = ['src/cli/main.ts'];
   const others = COMMANDS.filter((name) => name !== command).map((name) => `./commands/${name}`);
-  return bundle(`cli-${command}`, { entryPoints: ['src/cli/main.ts'], external: [...others, './fix-templates'] });
-}
-
-/** Repairs need the drills and `diff`, which no other run of `check` should have to parse. */
-async function bundleCheckWithFix(): Promise<Metafile> {
-  const others = COMMANDS.filter((name) => name !== 'check').map((name) => `./commands/${name}`);
-  return bundle('cli-check-fix', { entryPoints: ['src/cli/main.ts'], external: others });
+  const heavy = HEAVY_FLAGS[command];
+  if (!heavy) return [await bundle(`cli-${command}`, { entryPoints, external: others })];
+  return Promise.all([
+    bundle(`cli-${command}`, { entryPoints, external: [...others, heavy.module] }),
+    bundle(`cli-${command}-${heavy.flag}`, { entryPoints, external: others }),
+  ]);
 }
 
 /** Each name is spelled out, because that is how Node finds what an `import` may ask for. */
@@ -130,7 +137,7 @@ export default async function bundlePackage(): Promise<void> {
   const core = await bundle('core', { stdin: { contents: CORE, resolveDir: LIB } });
   // The worker has its own file, since users bundle it, and `core.js` would bring the CDK along.
   const worker = await bundle('worker', { entryPoints: ['src/worker/index.ts'] });
-  const commands = await Promise.all([...COMMANDS.map(bundleCommand), bundleCheckWithFix()]);
+  const commands = (await Promise.all(COMMANDS.map(bundleCommand))).flat();
   const libraries = await Promise.all(
     LOADED_APART.map((name) =>
       bundle(basename(name), { stdin: { contents: `module.exports = require('${name}');`, resolveDir: ROOT } }),

@@ -39,6 +39,7 @@ test('beside the types it holds the bundles, their licences and the assets', () 
     'bundle/cli-cost.js',
     'bundle/cli-diff.js',
     'bundle/cli-dlq.js',
+    'bundle/cli-drill-handlers.js',
     'bundle/cli-drill.js',
     'bundle/cli-serve.js',
     'bundle/cli.js',
