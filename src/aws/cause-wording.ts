@@ -186,8 +186,8 @@ const WORDING: Wording = {
     defaultBody === undefined
       ? `${consumer} processed none of the messages exported for ${queue}. On the first, it ${failure}`
       : `${queue} has no sample message, and ${consumer} rejects the made-up ${defaultBody}: it ${failure}`,
-  'code-not-tried': () => "a model stood in for the function's own code",
-  'no-poison-known': () => 'the handler accepts even a body that is not JSON, so a model stood in for its failure',
+  'code-not-tried': ({ because }) => `a model stood in for the code${because ? `, as ${describeCause(because)}` : ''}`,
+  'no-poison-known': () => 'it accepts even a body that is not JSON',
   'traffic-ended': ({ seconds }) =>
     `the traffic ended after ${formatDuration(seconds)}, and more might set off an alarm`,
   'load-ended': ({ seconds }) =>

@@ -164,7 +164,7 @@ type DrillCause =
   | { kind: 'code-not-loaded'; consumer: string; error: string }
   /** `defaultBody` is what was sent, if the user gave no sample. */
   | { kind: 'sample-rejected'; consumer: string; queue: string; failure: string; defaultBody?: string }
-  | { kind: 'code-not-tried' }
+  | { kind: 'code-not-tried'; because?: Cause }
   | { kind: 'no-poison-known' }
   | { kind: 'traffic-ended'; seconds: number }
   | { kind: 'load-ended'; seconds: number }

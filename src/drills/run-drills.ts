@@ -8,7 +8,7 @@ import { DrillRun, RunTooLong } from './harness/run';
 import { Steps, takeSteps } from './harness/steps';
 import { DrillOptions } from './options';
 import { drillableQueues, planOf } from './plan';
-import { DRILL_NAMES, DrillName, DrillResult } from './result';
+import { DRILL_NAMES, DrillResult } from './result';
 import { Unknown } from '../aws/unknown';
 import { Topology } from '../topology';
 import { resolveObjectives } from '../topology/objectives';
@@ -23,8 +23,8 @@ export interface CodeUnderDrill {
   readonly real?: RealConsumer;
   /** The code fails on a healthy message, so the queue processes nothing. */
   readonly failure?: Observation;
-  /** What keeps a drill from passing, because the code had no part in it. */
-  readonly againstPassing?: (drill: DrillName, isFirst: boolean) => Unknown[];
+  /** What keeps a drill from passing, because the code had no part in it. A failed drill may not tell it. */
+  readonly againstPassing?: (isFirstOpen: boolean) => Unknown[];
   readonly assumptions?: readonly string[];
 }
 
@@ -69,7 +69,7 @@ function* drillQueue(drilled: DrilledQueue, code: CodeUnderDrill): Steps<DrillRe
   for (const name of DRILL_NAMES) {
     const drill = drillsByQueue.get(queue)?.[name];
     if (!drill || !wanted.includes(name)) continue;
-    const unknownsOfCode = code.againstPassing?.(name, results.length === 0) ?? [];
+    const unknownsOfCode = code.againstPassing?.(results.every(({ verdict }) => verdict === 'fail')) ?? [];
     const judgement = blocker
       ? judge(name, drilled, { observations: [blockedBy(blocker)] }, [])
       : judge(name, drilled, yield* unlessTooLong(drill, drilled), [

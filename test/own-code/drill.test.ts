@@ -53,6 +53,7 @@ test('careful code passes every drill on the default samples', async () => {
 
 test.each([
   ['logs an error and goes on', handler(PARSE, 'console.log(error)'), 'swallowed the failure'],
+  ['logs only what the parser said', handler(`console.log(${PARSE})`, 'console.log(error.message)'), 'swallowed'],
   ['drops an error in silence', handler(`console.log(${PARSE})`, ''), 'swallowed the failure'],
   ['reports the wrong id', handler(PARSE, 'failures.push({ itemIdentifier: receiptHandle })'), 'invalid response'],
 ])('poison finds code that %s', async (_, code, text) => {
@@ -65,6 +66,15 @@ test.each([
 test('code that never reads a body has swallowed nothing, and is asked for a poison', async () => {
   const { first } = await drillCode('poison', `console.log('cold start'); ${handler('console.log(body)')}`);
   expect(first).toMatchObject({ verdict: 'skipped', summary: expect.stringContaining('queues.NAME.poison') });
+});
+
+test.each([
+  ['reported', handler(SEND), 'stuck'],
+  ['swallowed', handler(SEND, ''), 'lost'],
+])('a missing grant is found when its error is %s', async (_, code, headline) => {
+  const { exitCode, first } = await drillCode('delivery', code, { changes: WITH_NEXT });
+  expect(first).toMatchObject({ headline, impact: 'broken', summary: expect.stringContaining('sqs:SendMessage') });
+  expect(exitCode).toBe(1);
 });
 
 test('with the grant, a send that is repeated after a crash is a warning', async () => {

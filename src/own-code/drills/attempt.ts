@@ -13,6 +13,8 @@ const DENIAL = /AccessDenied|AuthorizationError/;
 const NODE_WARNING = /^\(node:\d+\) /;
 /** How users' code, in any language, tends to log a failure that it has caught. */
 const TELLS_OF_FAILURE = /error|exception|traceback|fail|invalid|malformed|could not|cannot|unable/i;
+/** What JSON parsers say of text that is cut off, for code that logs only an error's message. */
+const PARSER_COMPLAINT = /unterminated|unexpected (end|token)|expecting|end-of-input/i;
 
 /** What a function's own code did with one message, on its first try. */
 export class Attempt {
@@ -44,8 +46,9 @@ export class Attempt {
   }
 
   public get loggedFailures(): string[] {
-    const failures = this.logEvents.filter(({ level, text }) => level === 'error' || TELLS_OF_FAILURE.test(text));
-    return failures.map(({ text }) => text);
+    const isFailure = ({ level, text }: LogEvent): boolean =>
+      level === 'error' || TELLS_OF_FAILURE.test(text) || PARSER_COMPLAINT.test(text);
+    return this.logEvents.filter(isFailure).map(({ text }) => text);
   }
 
   /** The bodies that it sent or published. Only a message from an invocation has `hops`. */

@@ -5,7 +5,7 @@ import { TrialResult, tryOwnCode } from './trial';
 import { Cause } from '../../aws/cause';
 import { InputError } from '../../aws/errors';
 import { Unknown } from '../../aws/unknown';
-import { CodeUnderDrill, DrillOptions, DrillResult, drillableQueues, drillSteps } from '../../drills';
+import { CodeUnderDrill, DRILL_NAMES, DrillOptions, DrillResult, drillableQueues, drillSteps } from '../../drills';
 import { DrilledQueue, NOT_JSON, RealConsumer } from '../../drills/harness/drilled-queue';
 import { DrillRun } from '../../drills/harness/run';
 import { Steps } from '../../drills/harness/steps';
@@ -60,7 +60,7 @@ export async function drillOwnCode(
       ? { kind: 'untried', cause: cannotRun }
       : await running.take(trialOf(queue, topology, ofQueue, running, samples.get(queue)));
     if (trial.kind === 'untried') outcome.untried.push(queue);
-    outcome.results.push(...(await running.take(drillSteps(topology, ofQueue, codeAfter(trial, running)))));
+    outcome.results.push(...(await running.take(drillAfter(trial, topology, ofQueue, running))));
     onProgress?.(index + 1, queues.length, queue);
   }
   return outcome;
@@ -101,28 +101,33 @@ function* trialOf(
   return yield* tryOwnCode(new DrillRun(drilled), samples);
 }
 
-function codeAfter(trial: TrialResult, running: RunningCode): CodeUnderDrill {
-  switch (trial.kind) {
-    case 'unreached':
-      return {};
-    case 'broken':
-      return { failure: trial.observation };
-    case 'untried':
-      return { againstPassing: (_drill, isFirst) => [new Unknown(isFirst ? trial.cause : { kind: 'code-not-tried' })] };
-    case 'fit':
-      return {
-        real: realConsumerOf(trial, running),
-        againstPassing: (drill) =>
-          drill === 'poison' && trial.poison === undefined ? [new Unknown({ kind: 'no-poison-known' })] : [],
-        assumptions: [MODEL_TAKES_OVER],
-      };
+function* drillAfter(trial: TrialResult, topology: Topology, options: DrillOptions, running: RunningCode): Steps<DrillResult[]> {
+  if (trial.kind === 'unreached') return yield* drillSteps(topology, options);
+  if (trial.kind === 'broken') return yield* drillSteps(topology, options, { failure: trial.observation });
+  if (trial.kind === 'untried') return yield* drillSteps(topology, options, modelledBecause(trial.cause, options));
+
+  const code = { real: realConsumerOf(trial, running), assumptions: [MODEL_TAKES_OVER] };
+  if (trial.poison !== undefined) return yield* drillSteps(topology, options, code);
+  const results: DrillResult[] = [];
+  for (const drill of DRILL_NAMES.filter((name) => options.drills?.includes(name) ?? true)) {
+    const ofDrill = drill === 'poison' ? modelledBecause({ kind: 'no-poison-known' }, options) : code;
+    results.push(...(yield* drillSteps(topology, { ...options, drills: [drill] }, ofDrill)));
   }
+  return results;
+}
+
+/** The reason is long, so only the first drill that is left open gives it. */
+function modelledBecause(cause: Cause, { queues }: DrillOptions): CodeUnderDrill {
+  return {
+    againstPassing: (isFirstOpen) => [new Unknown({ kind: 'code-not-tried', because: isFirstOpen ? cause : undefined })],
+    assumptions: [`A model stands in for the code that consumes ${queues![0].label}.`],
+  };
 }
 
 function realConsumerOf({ healthy, poison, sent }: TrialResult & { kind: 'fit' }, running: RunningCode): RealConsumer {
   const poisonBody = poison ?? NOT_JSON;
   const isPoison = ({ message }: { message: { body: string } }): boolean => message.body === poisonBody;
-  const model = modelledHandler({ duration: 0, fails: isPoison });
+  const model = modelledHandler({ duration: 0 });
   let serial = sent;
   return {
     poisonBody,
@@ -133,7 +138,7 @@ function realConsumerOf({ healthy, poison, sent }: TrialResult & { kind: 'fit' }
       const seen = new Set<number>();
       return (invocation) => {
         const { deliveries } = invocation;
-        if (deliveries.some(isPoison)) return (poison === undefined ? model : own)(invocation);
+        if (deliveries.some(isPoison)) return own(invocation);
         const isRetry = deliveries.some(({ message }) => seen.has(message.origin));
         if (seen.size >= REAL_MESSAGES_PER_RUN && !isRetry) return model(invocation);
         for (const { message } of deliveries) seen.add(message.origin);
