@@ -186,6 +186,7 @@ const WORDING: Wording = {
     defaultBody === undefined
       ? `${consumer} processed none of the messages exported for ${queue}. On the first, it ${failure}`
       : `${queue} has no sample message, and ${consumer} rejects the made-up ${defaultBody}: it ${failure}`,
+  'code-failed-on-stand-in': ({ failure, because }) => `it ${failure}; and ${describeCause(because)}`,
   'code-not-tried': ({ because }) => `a model stood in for the code${because ? `, as ${describeCause(because)}` : ''}`,
   'no-poison-known': () => 'it accepts even a body that is not JSON',
   'traffic-ended': ({ seconds }) =>

@@ -164,6 +164,7 @@ type DrillCause =
   | { kind: 'code-not-loaded'; consumer: string; error: string }
   /** `defaultBody` is what was sent, if the user gave no sample. */
   | { kind: 'sample-rejected'; consumer: string; queue: string; failure: string; defaultBody?: string }
+  | { kind: 'code-failed-on-stand-in'; failure: string; because: Cause }
   | { kind: 'code-not-tried'; because?: Cause }
   | { kind: 'no-poison-known' }
   | { kind: 'traffic-ended'; seconds: number }

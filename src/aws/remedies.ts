@@ -19,6 +19,7 @@ const ADVICE = {
   'side-effects': 'List them with the sideEffects option.',
   samples: 'Give a body that it can process with --samples FILE, or under queues.NAME.samples in cdk-safe-queues.yaml.',
   poison: 'Give a body that it cannot process under queues.NAME.poison in cdk-safe-queues.yaml.',
+  'real-value': 'Give the value in cdk-safe-queues.yaml.',
   forward: 'Send that service to a local emulator with --forward URL.',
   'real-rate': 'Give the real load with --rate.',
   'smaller-load': 'Give a smaller --burst or --rate.',
@@ -82,6 +83,9 @@ export function remedyFor(outermost: Cause): Remedy | undefined {
       return 'side-effects';
     case 'sample-rejected':
       return 'samples';
+    case 'stored-stand-in':
+    case 'variable-stand-in':
+      return 'real-value';
     case 'no-poison-known':
       return 'poison';
     case 'service-not-emulated':

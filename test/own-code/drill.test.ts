@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { drill } from '../../src/testing';
 import { project } from '../runtimes/project';
 import { cli } from '../support/cli';
-import { allow, arn, consume, queue, ref, REPEAT_ALARM, role, stackWith } from '../support/sound-stack';
+import { allow, arn, consume, queue, ref, REPEAT_ALARM, resource, role, stackWith } from '../support/sound-stack';
 
 jest.setTimeout(180_000);
 
@@ -75,6 +75,41 @@ test.each([
   const { exitCode, first } = await drillCode('delivery', code, { changes: WITH_NEXT });
   expect(first).toMatchObject({ headline, impact: 'broken', summary: expect.stringContaining('sqs:SendMessage') });
   expect(exitCode).toBe(1);
+});
+
+describe('code that stores each message through another function', () => {
+  const sdk = (name: string) => `require(${JSON.stringify(require.resolve(`@aws-sdk/client-${name}`))})`;
+  const INVOKE = `const { FunctionError } = await new (${sdk('lambda')}.Lambda)().invoke({
+      FunctionName: process.env.STORE, Payload: JSON.stringify(JSON.parse(body)) });
+    if (FunctionError) throw new Error('not stored')`;
+  const PUT = `exports.handler = ({ id }) => new (${sdk('dynamodb')}.DynamoDB)().putItem({
+    TableName: process.env.TABLE, Item: { id: { S: id } } })`;
+  const withStore = (action: string) => ({
+    Table: resource('DynamoDB::Table', {
+      BillingMode: 'PAY_PER_REQUEST',
+      KeySchema: [{ AttributeName: 'id', KeyType: 'HASH' }],
+      AttributeDefinitions: [{ AttributeName: 'id', AttributeType: 'S' }],
+    }),
+    StoreRole: role(allow(action, arn('Table'))),
+    Store: resource('Lambda::Function', {
+      Role: arn('StoreRole'),
+      Runtime: 'nodejs22.x',
+      Handler: 'index.handler',
+      Timeout: 15,
+      Code: { ZipFile: PUT },
+      Environment: { Variables: { TABLE: ref('Table') } },
+    }),
+    RunnerRole: role(consume('Jobs'), allow('lambda:InvokeFunction', arn('Store'))),
+    'Runner.Environment': { Variables: { STORE: ref('Store') } },
+  });
+
+  test.each([
+    ['dynamodb:PutItem', 'pass', 'processed'],
+    ['dynamodb:GetItem', 'fail', 'The role of Store does not allow its code to call dynamodb:PutItem'],
+  ])('with a grant of %s gives %s', async (action, verdict, text) => {
+    const { first } = await drillCode('delivery', handler(INVOKE), { changes: withStore(action) });
+    expect(first).toMatchObject({ verdict, summary: expect.stringContaining(text) });
+  });
 });
 
 test('with the grant, a send that is repeated after a crash is a warning', async () => {

@@ -9,8 +9,10 @@ const bodiesIn = (samples: string) =>
   readSamplesFile(join(project({ samples }), 'samples')).messages!.map(({ body }) => body);
 
 test.each([
-  ['a body on each line', '{"a":1}\n\nplain text\n', ['{"a":1}', 'plain text']],
-  ['the same from Windows', '\uFEFF{"a":1}\r\nplain text\r\n', ['{"a":1}', 'plain text']],
+  ['a body on each line', '{"a":1}\n\n{"a":{{n}}}\n', ['{"a":1}', '{"a":{{n}}}']],
+  ['the same from Windows', '\uFEFF{"a":1}\r\n{"a":2}\r\n', ['{"a":1}', '{"a":2}']],
+  ['lines of text', 'one\r{{n}} two', ['one', '{{n}} two']],
+  ['one JSON body with a number to fill in', '{\n  "a": {{n}}\n}', ['{\n  "a": {{n}}\n}']],
   ['one JSON body', '{\n  "a": 1\n}\n', ['{\n  "a": 1\n}']],
   ['a JSON list', '[{ "a": 1 }, "plain text"]', ['{"a":1}', 'plain text']],
   ["Lambda's event", '{"Records":[{"body":"one"},{"body":"two"}]}', ['one', 'two']],
@@ -23,6 +25,8 @@ test.each([
 test.each([
   ['', 'holds no message'],
   ['{\n  "a": 1,\n}', 'is not valid JSON'],
+  ['{"a":1}\n# a comment\n', 'samples:2: this line is not valid JSON'],
+  ['[{"a":{{n}}}]', 'Put one body on each line'],
   ['{"version":1,"body":"one"}\n{"version":1}\n', 'samples:2:'],
 ])('the file %j is refused', (text, problem) => {
   expect(() => bodiesIn(text)).toThrow(problem);
@@ -46,6 +50,13 @@ describe('the default sample', () => {
   test("is in SNS's envelope, unless delivery is raw", () => {
     expect(bodyUnder(subscribed(false))).toMatchObject({ Type: 'Notification', Message: '{"id":"sample-7"}' });
     expect(bodyUnder(subscribed(true))).toEqual({ id: 'sample-7' });
+  });
+
+  test("is a bucket's notification of a key that passes its filter", () => {
+    const Filter = { S3Key: { Rules: [{ Name: 'suffix', Value: '.csv' }] } };
+    const QueueConfigurations = [{ Event: 's3:ObjectCreated:*', Queue: arn('Jobs'), Filter }];
+    const Uploads = resource('S3::Bucket', { NotificationConfiguration: { QueueConfigurations } });
+    expect(bodyUnder({ Uploads })).toMatchObject({ Records: [{ s3: { object: { key: 'sample-7.csv' } } }] });
   });
 
   test("is the detail of a rule's event", () => {

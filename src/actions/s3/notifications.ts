@@ -34,7 +34,7 @@ export function announceObject(emulator: Emulator, change: ObjectChange, hops?: 
   const origin = emulator.ids.nextSerial();
   for (const route of topology.routesFrom(change.bucketArn)) {
     if (route.via !== 'bucket' || !route.triggers?.some((each) => fires(each, change, route.id, emulator))) continue;
-    const body = JSON.stringify({ Records: [recordOf(change, origin, route.logicalId, emulator)] });
+    const body = JSON.stringify({ Records: [notificationRecord(change, origin, route.logicalId, emulator)] });
     deliver(emulator, emulator.paths.get(route.id)!, { body, origin, hops });
   }
   const bucket = topology.storage().buckets.find(({ arn }) => arn === change.bucketArn);
@@ -55,7 +55,12 @@ function fires(trigger: BucketTrigger, change: ObjectChange, routeId: string, em
   );
 }
 
-function recordOf(change: ObjectChange, serial: number, configurationId: string, emulator: Emulator): object {
+export function notificationRecord(
+  change: ObjectChange,
+  serial: number,
+  configurationId: string,
+  emulator: Pick<Emulator, 'topology' | 'clock'>,
+): object {
   const { bucketArn, key, eventName, size, eTag, versionId } = change;
   const { region, account } = homeOf(emulator.topology);
   const sequencer = sequencerOf(serial);

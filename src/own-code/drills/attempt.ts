@@ -1,7 +1,7 @@
-import { DrillRun } from '../../drills/harness/run';
-import { SampleMessage } from '../../drills/harness/drilled-queue';
-import { Steps } from '../../drills/harness/steps';
 import { MINUTE } from '../../common/duration';
+import { SampleMessage } from '../../drills/harness/drilled-queue';
+import { DrillRun } from '../../drills/harness/run';
+import { Steps } from '../../drills/harness/steps';
 import { ConsumerFailure, EmulatorEvent, FailedCallEvent, Invocation, LogEvent } from '../../emulator';
 
 /** On top of the queue's delay and the batching window. It is longer than any timeout. */
@@ -33,12 +33,9 @@ export class Attempt {
     this.invocation = invocations.find(({ deliveries }) => deliveries[0]?.message.origin === origin);
   }
 
-  /** The first of its calls that its role does not allow. */
+  /** The first call that a role did not allow, by this code or by a function that it invoked. */
   public get deniedCall(): FailedCallEvent | undefined {
-    const failedCalls = this.events.filter((event) => event.type === 'call-failed');
-    return failedCalls.find(
-      ({ invocation, code }) => invocation?.serial === this.invocation?.serial && DENIAL.test(code),
-    );
+    return this.events.filter((event) => event.type === 'call-failed').find(({ code }) => DENIAL.test(code));
   }
 
   public get logs(): string[] {

@@ -1,20 +1,32 @@
+import { notificationRecord } from '../../actions/s3/notifications';
 import { parseArn } from '../../aws/arn';
 import { exactValuesAt } from '../../aws/event-shapes';
 import { eventEnvelope } from '../../aws/eventbridge/envelope';
+import { Clock } from '../../emulator';
 import { URLS_ON_AWS } from '../../emulator/public-urls';
 import { envelope } from '../../emulator/sns/envelope';
-import { Queue, RuleTarget, Subscription, Topology } from '../../topology';
+import { PlainRoute, Queue, RuleTarget, Subscription, Topology } from '../../topology';
 
 const SENT_AT = Date.UTC(2030, 0, 1);
 
-/** A small JSON object, wrapped as the queue's topic or rule would wrap it. */
+/** A small JSON object, wrapped as the queue's topic or rule would wrap it; or the news that a bucket has one. */
 export function defaultBody(queue: Queue, topology: Topology, n: number): string {
   const payload = { id: `sample-${n}` };
   const id = `00000000-0000-4000-8000-${String(n).padStart(12, '0')}`;
   const route = topology.routesTo(queue.arn).find(({ enabled }) => enabled !== false);
   if (route?.via === 'subscription' && route.rawDelivery !== true) return fromTopic(route, id, payload);
   if (route?.via === 'rule' && route.input === undefined) return fromRule(route, id, payload);
+  if (route?.via === 'bucket') return fromBucket(route, topology, n);
   return JSON.stringify(payload);
+}
+
+function fromBucket({ producerArn, logicalId, triggers = [] }: PlainRoute, topology: Topology, n: number): string {
+  const { prefix = '', suffix = '' } = triggers.at(0) ?? {};
+  const key = `${prefix}sample-${n}${suffix}`;
+  const change = { bucketArn: producerArn, key, size: 0, eventName: 'ObjectCreated:Put' } as const;
+  return JSON.stringify({
+    Records: [notificationRecord(change, n, logicalId, { topology, clock: new Clock(SENT_AT) })],
+  });
 }
 
 function fromTopic({ producerArn, arn }: Subscription, messageId: string, payload: object): string {

@@ -13,7 +13,6 @@ import { planOf } from '../../drills/plan';
 import { Handler, modelledHandler } from '../../emulator';
 import { describeCannotRun } from '../../runtimes';
 import { FunctionPlan, planPrograms } from '../../runtimes/plan';
-import { Stores } from '../../stores';
 import { Queue, Topology } from '../../topology';
 import { resolveObjectives } from '../../topology/objectives';
 import { holdsFailures, pollersOf } from '../../topology/queue-use';
@@ -22,7 +21,7 @@ export type { GivenSamples };
 
 /** A backlog holds thousands of messages, and real code may take a second for each. */
 const REAL_MESSAGES_PER_RUN = 40;
-const MODEL_TAKES_OVER = `Once a function's own code has had ${REAL_MESSAGES_PER_RUN} healthy messages in a run, the rest succeed.`;
+const MODEL_TAKES_OVER = `After ${REAL_MESSAGES_PER_RUN} healthy messages in a run, the code is taken to process the rest.`;
 
 export interface OwnCodeDrillOptions extends RunningCodeOptions {
   readonly samplesOf: (queue: Queue) => GivenSamples;
@@ -42,8 +41,6 @@ export async function drillOwnCode(
 ): Promise<OwnCodeResults> {
   const { queues = drillableQueues(topology), onProgress } = drillOptions;
   const { settings, samplesOf } = options;
-  // This refuses a bad URL to forward to before any code runs.
-  new Stores(options);
   const consumed = queues.filter((queue) => functionArnsOf(queue, topology).length > 0);
   if (consumed.length === 0) {
     throw new InputError('No Lambda function consumes these queues, so there is no handler to run.');
@@ -51,6 +48,7 @@ export async function drillOwnCode(
   const samples = new Map(consumed.map((queue) => [queue, samplesFor(queue, topology, settings, samplesOf(queue))]));
   const plans = new Map(planPrograms(topology, settings?.handlers ?? []).functions.map((plan) => [plan.fn.arn, plan]));
   const running = new RunningCode(options);
+  await running.checkForward(topology);
 
   const outcome: OwnCodeResults = { results: [], untried: [] };
   for (const [index, queue] of queues.entries()) {
@@ -101,12 +99,21 @@ function* trialOf(
   return yield* tryOwnCode(new DrillRun(drilled), samples);
 }
 
-function* drillAfter(trial: TrialResult, topology: Topology, options: DrillOptions, running: RunningCode): Steps<DrillResult[]> {
+function* drillAfter(
+  trial: TrialResult,
+  topology: Topology,
+  options: DrillOptions,
+  running: RunningCode,
+): Steps<DrillResult[]> {
   if (trial.kind === 'unreached') return yield* drillSteps(topology, options);
   if (trial.kind === 'broken') return yield* drillSteps(topology, options, { failure: trial.observation });
   if (trial.kind === 'untried') return yield* drillSteps(topology, options, modelledBecause(trial.cause, options));
 
-  const code = { real: realConsumerOf(trial, running), assumptions: [MODEL_TAKES_OVER] };
+  const code: CodeUnderDrill = {
+    real: realConsumerOf(trial, running),
+    againstPassing: (isFirstOpen) => (isFirstOpen ? trial.unknowns : []),
+    assumptions: [MODEL_TAKES_OVER],
+  };
   if (trial.poison !== undefined) return yield* drillSteps(topology, options, code);
   const results: DrillResult[] = [];
   for (const drill of DRILL_NAMES.filter((name) => options.drills?.includes(name) ?? true)) {
@@ -119,7 +126,9 @@ function* drillAfter(trial: TrialResult, topology: Topology, options: DrillOptio
 /** The reason is long, so only the first drill that is left open gives it. */
 function modelledBecause(cause: Cause, { queues }: DrillOptions): CodeUnderDrill {
   return {
-    againstPassing: (isFirstOpen) => [new Unknown({ kind: 'code-not-tried', because: isFirstOpen ? cause : undefined })],
+    againstPassing: (isFirstOpen) => [
+      new Unknown({ kind: 'code-not-tried', because: isFirstOpen ? cause : undefined }),
+    ],
     assumptions: [`A model stands in for the code that consumes ${queues![0].label}.`],
   };
 }

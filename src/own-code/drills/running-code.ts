@@ -1,7 +1,8 @@
-import { Driver } from '../../driver';
 import { Steps } from '../../drills/harness/steps';
+import { Driver } from '../../driver';
 import { EmulatedFunction, Emulator, Handler, Invocation } from '../../emulator';
-import { StoreOptions, Stores, useStores } from '../../stores';
+import { prepareForward, StoreOptions, Stores, useStores } from '../../stores';
+import { Topology } from '../../topology';
 import { OwnCode, OwnCodeOptions } from '../own-code';
 
 export interface RunningCodeOptions extends OwnCodeOptions, StoreOptions {
@@ -21,6 +22,15 @@ export class RunningCode {
   private readonly runs = new Map<Emulator, Run>();
 
   constructor(private readonly options: RunningCodeOptions) {}
+
+  /** Throws `InputError` if calls cannot be forwarded as the options ask. */
+  public async checkForward(topology: Topology): Promise<void> {
+    const stores = new Stores(this.options);
+    if (!stores.forward) return;
+    const emulator = new Emulator(topology);
+    useStores(emulator, stores);
+    await prepareForward(emulator);
+  }
 
   public handlerFor(emulator: Emulator, fn: EmulatedFunction): Handler {
     const isNew = !this.runs.has(emulator);

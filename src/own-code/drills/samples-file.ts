@@ -6,6 +6,8 @@ import { readLines } from '../../dlq/files/lines';
 import { SampleMessage } from '../../drills/harness/drilled-queue';
 import { readText, requireUtf8 } from '../../template/files/read';
 
+/** In a sample, this stands for a number that is new each time. */
+export const SERIAL = '{{n}}';
 /** Each sample costs an invocation before any drill begins. */
 const MOST_SAMPLES = 100;
 
@@ -17,13 +19,11 @@ export interface SamplesFile {
 /** Reads a `dlq export`, a Lambda event from SQS, a JSON body, a JSON list of bodies, or one body on each line. */
 export function readSamplesFile(path: string): SamplesFile {
   if (isExport(path)) return { isExport: true, messages: firstExported(path) };
-  const text = readText(path).trim();
+  const text = readText(path);
   requireUtf8(path, text);
-  const lines = text.split(/\r?\n/).filter((line) => line.trim() !== '');
-  const whole = parseJson(text);
-  const bodies = whole === undefined ? bodiesOnLines(path, lines) : bodiesIn(whole, text);
+  const bodies = isJson(text) ? bodiesIn(text) : bodiesOnLines(path, text);
   if (bodies.length === 0 || bodies.includes('')) {
-    throw new InputError(printable(`${path} holds no message, or an empty one. Put one body on each line.`));
+    throw new InputError(printable(`${path} holds no message that can be sent. Put one body on each line.`));
   }
   return { messages: bodies.slice(0, MOST_SAMPLES).map((body) => ({ body })) };
 }
@@ -42,16 +42,26 @@ function firstExported(path: string): SampleMessage[] {
   return messages;
 }
 
-function bodiesIn(value: unknown, text: string): string[] {
+function isJson(text: string): boolean {
+  return parseJson(text.replaceAll(SERIAL, '1')) !== undefined;
+}
+
+function bodiesIn(text: string): string[] {
+  const value = parseJson(text);
+  // A list with a bare {{n}} in it cannot be taken apart.
+  if (value === undefined && text.trim().startsWith('[')) return [];
   if (Array.isArray(value)) return value.map((item) => (typeof item === 'string' ? item : JSON.stringify(item)));
   const records = isJsonObject(value) && Array.isArray(value.Records) ? value.Records : [];
   const isSqsEvent = records.length > 0 && records.every((record) => typeof record?.body === 'string');
-  return isSqsEvent ? records.map(({ body }) => body) : [text];
+  return isSqsEvent ? records.map(({ body }) => body) : [text.trim()];
 }
 
-/** A JSON document with a mistake in it would otherwise be sent line by line. */
-function bodiesOnLines(path: string, lines: readonly string[]): readonly string[] {
-  if (!/^[[{]\s*\{?\s*$/.test(lines[0] ?? '')) return lines;
-  const fix = 'Mend it, put any {{n}} inside a string, or put one whole body on each line.';
-  throw new InputError(printable(`${path} starts as a JSON document, but is not valid JSON. ${fix}`));
+/** Where some lines are JSON all must be, or a comment or a broken document would be sent as messages. */
+function bodiesOnLines(path: string, text: string): string[] {
+  const lines = text.split(/\r\n?|\n/);
+  const holdsJson = lines.some((line) => /^\s*[[{](?!\{n)/.test(line));
+  const broken = holdsJson ? lines.findIndex((line) => line.trim() !== '' && !isJson(line)) : -1;
+  if (broken < 0) return lines.filter((line) => line.trim() !== '');
+  const fix = 'Put one whole body on each line, or mend the file so that it is one JSON document.';
+  throw new InputError(printable(`${path}:${broken + 1}: this line is not valid JSON, and nor is the file. ${fix}`));
 }

@@ -1,11 +1,8 @@
 import { defaultBody } from './default-body';
-import { readSamplesFile } from './samples-file';
+import { readSamplesFile, SERIAL } from './samples-file';
 import { SampleMessage } from '../../drills/harness/drilled-queue';
 import { Settings } from '../../settings';
 import { partsCalled, Queue, Topology } from '../../topology';
-
-/** In a sample, this stands for a number that is new each time. */
-const SERIAL = '{{n}}';
 
 /** Makes the nth message that is sent. */
 export type Sample = (n: number) => SampleMessage;

@@ -2,6 +2,7 @@
 import { Attempt, attempt } from './attempt';
 import { Sample, Samples } from './samples';
 import { Cause } from '../../aws/cause';
+import { Unknown } from '../../aws/unknown';
 import { NOT_JSON } from '../../drills/harness/drilled-queue';
 import { DrillRun } from '../../drills/harness/run';
 import { Steps } from '../../drills/harness/steps';
@@ -10,11 +11,18 @@ import { describeConsumerFailure } from '../../emulator';
 import { loadErrorOf } from '../own-code';
 
 /** What the emulator left out of an invocation, so that neither its success nor its failure proves anything. */
-const LEFT_OUT = new Set<Cause['kind']>(['service-not-emulated', 'host-not-emulated', 'io-still-open']);
+const LEFT_OUT = new Set<Cause['kind']>([
+  'service-not-emulated',
+  'host-not-emulated',
+  'io-still-open',
+  'function-not-run',
+]);
+/** Made-up values, on which sound code may fail. */
+const STAND_INS = new Set<Cause['kind']>(['stored-stand-in', 'variable-stand-in']);
 
 export type TrialResult = Readonly<
   /** The code processes these. Without `poison`, no body is known that it cannot process. */
-  | { kind: 'fit'; healthy: readonly Sample[]; poison: string | undefined; sent: number }
+  | { kind: 'fit'; healthy: readonly Sample[]; poison: string | undefined; sent: number; unknowns: Unknown[] }
   /** The code is at fault, whatever its samples. */
   | { kind: 'broken'; observation: Observation }
   /** Nothing can be said of the code. */
@@ -40,7 +48,8 @@ export function* tryOwnCode(run: DrillRun, samples: Samples): Steps<TrialResult>
   const again = yield* attempt(run, accepted[0](++sent));
   if (again.failure) return brokenBy(again, run, 'stuck', describeRejectedRepeat(again));
 
-  const fit = { kind: 'fit', healthy: accepted, sent } as const;
+  const unknowns = run.emulator.caveats.filter(({ cause }) => cause.kind === 'access-assumed');
+  const fit = { kind: 'fit', healthy: accepted, sent, unknowns } as const;
   const knownPoison = samples.poison ?? rejected[0]?.message.body;
   if (knownPoison !== undefined) return { ...fit, poison: knownPoison };
   const withPoison = yield* attempt(run, { body: NOT_JSON });
@@ -66,7 +75,7 @@ function concludeFrom(result: Attempt, run: DrillRun, { origin }: Samples): Tria
   const broken = (harm: Observation['harm'], text: string): TrialResult => brokenBy(result, run, harm, text);
 
   if (deniedCall) {
-    const denial = `The role of ${label} does not allow its code to call ${deniedCall.action}`;
+    const denial = `The role of ${deniedCall.label} does not allow its code to call ${deniedCall.action}`;
     const fix = 'Grant that action to the function.';
     return failure
       ? broken('stuck', `${denial}, so a healthy message was never processed. ${fix}`)
@@ -82,7 +91,13 @@ function concludeFrom(result: Attempt, run: DrillRun, { origin }: Samples): Tria
     return { kind: 'untried', cause: { kind: 'code-not-loaded', consumer: label, error: result.quote(loadError) } };
   }
   if (origin !== 'given' || !(failure || result.listsFailures)) return undefined;
-  const text = `${label} did not process the sample ${result.quote(result.message.body)}: it ${describeRejection(result)}.`;
+  const standIn = run.emulator.caveats.find(({ cause }) => STAND_INS.has(cause.kind));
+  if (standIn) {
+    const because = { kind: 'caveat-on', part: standIn.subject, because: standIn.cause } as const;
+    return { kind: 'untried', cause: { kind: 'code-failed-on-stand-in', failure: describeRejection(result), because } };
+  }
+  const sample = result.quote(result.message.body);
+  const text = `${label} did not process the sample ${sample}: it ${describeRejection(result)}.`;
   return broken(failure ? 'stuck' : 'lost', `${text} Mend the code, or the sample.`);
 }
 

@@ -14,6 +14,10 @@ export interface DrillObjectives {
 export interface DrillTestOptions extends SourceOptions, HandlerOptions, DrillObjectives {
   /** `auto` runs each queue's function's own code, as `drill --handlers` does. */
   readonly handlers?: 'auto';
+  /** With `handlers`: the URL of a local emulator for the services that we do not emulate. @default none */
+  readonly forward?: string;
+  /** Sends DynamoDB's calls there too. @default false */
+  readonly forwardDynamoDb?: boolean;
   /** @default every work queue; with a handler, the only one that a function consumes */
   readonly queue?: Reference;
   /**

@@ -24,7 +24,10 @@ export interface EmulateOptions extends SourceOptions {
   readonly assumptions?: Partial<Assumptions>;
   /** What the virtual clock shows at first. @default 2030-01-01T00:00:00Z */
   readonly start?: Date;
-  /** Real time for which the clock stands still while a handler waits on real I/O. @default 4 seconds */
+  /**
+   * Real time for which the clock stands still while a handler waits on real I/O.
+   * @default 4 seconds; a minute for a loader; the function's timeout for code in a child process
+   */
   readonly ioLimit?: Time;
   /**
    * Runs a stack that AWS would refuse, and lets matchers pass although they rest on something in `notChecked`.

@@ -33,6 +33,8 @@ const BODY_BY_NUMBER: OptionRule = {
 const DRILL_OPTIONS: OptionRules<DrillTestOptions> = {
   queue: ANY_VALUE,
   handlers: oneOf(['auto']),
+  forward: ANY_VALUE,
+  forwardDynamoDb: TRUE_OR_FALSE,
   handler: ANY_VALUE,
   message: BODY_BY_NUMBER,
   poison: ANY_VALUE,
@@ -57,6 +59,8 @@ export function checkDrillOptions(options: DrillTestOptions): void {
   if (options.handlers) {
     const rival = (['handler', 'sideEffects'] as const).find((name) => options[name] !== undefined);
     if (rival) throw new InputError(`${rival} is for code in this process, so it cannot go with handlers: 'auto'.`);
+  } else if (options.forward ?? options.forwardDynamoDb) {
+    throw new InputError("forward is for the functions' own code. Add handlers: 'auto'.");
   } else if (!options.handler) {
     const needless = FOR_A_REAL_HANDLER.find((name) => options[name] !== undefined);
     if (needless) throw new InputError(`${needless} is for a real handler, but there is none. Add handler.`);

@@ -68,7 +68,7 @@ async function drillInThisProcess(
 async function drillInChildProcesses(
   topology: Topology,
   drillOptions: DrillOptions,
-  { message, poison, environment, ioLimit }: DrillTestOptions,
+  { message, poison, environment, ioLimit, forward, forwardDynamoDb }: DrillTestOptions,
   settings: Settings | undefined,
 ): Promise<DrillResult[]> {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- few tests need it
@@ -82,6 +82,8 @@ async function drillInChildProcesses(
     settings,
     environment,
     patience,
+    forward,
+    forwardDynamoDb,
     samplesOf: () => samples,
   });
   return results;

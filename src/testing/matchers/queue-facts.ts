@@ -96,7 +96,8 @@ export function hintsFor({ emulator, topology }: Session, queueArn: string): str
       .map(codeOf)
       .map(
         (label) =>
-          `${label} has no handler, so it does not poll. Call aws.function('${label}').handle(…). To run its own code, pass 'auto'.`,
+          `${label} has no handler, so it does not poll. Call aws.function('${label}').handle(…). ` +
+          "To run its own code, pass 'auto'.",
       ),
   ];
 }
