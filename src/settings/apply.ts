@@ -41,7 +41,7 @@ export function applySettings<R extends { readonly topology: Topology }>(
     warn(describeUnmatched(name, 'queue is called', labels));
   }
   const programs = [...topology.all('function'), ...topology.all('worker')];
-  for (const { name } of settings.handlers.filter(({ name }) => programsCalled(name.text, programs).length === 0)) {
+  for (const { name } of settings.handlers.filter((each) => programsCalled(each.name.text, programs).length === 0)) {
     warn(
       describeUnmatched(
         name,

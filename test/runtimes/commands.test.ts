@@ -13,7 +13,8 @@ const RUNTIME = `#!/usr/bin/env node
       console.log('handling');
       if (event.fail) await post(path + '/error', { errorType: 'Refused', errorMessage: 'no' });
       if (event.fail === 'for good') process.exit(2);
-      if (!event.fail) await post(path + '/response', { handler: process.env._HANDLER, stage: process.env.STAGE, args: process.argv.slice(2) });
+      const response = { handler: process.env._HANDLER, stage: process.env.STAGE, args: process.argv.slice(2) };
+      if (!event.fail) await post(path + '/response', response);
     }
   })();`;
 
@@ -76,7 +77,8 @@ describe('a command in the settings', () => {
     const worker = `const { SQS } = require(${JSON.stringify(require.resolve('@aws-sdk/client-sqs'))});
       const [sqs, QueueUrl] = [new SQS(), process.env.QUEUE_URL];
       sqs.receiveMessage({ QueueUrl }).then(async ({ Messages }) => {
-        console.log(Messages[0].Body, await sqs.purgeQueue({ QueueUrl }).catch((error) => error.$metadata.httpStatusCode));
+        const status = await sqs.purgeQueue({ QueueUrl }).catch((error) => error.$metadata.httpStatusCode);
+        console.log(Messages[0].Body, status);
       });`;
     const settings = { Task: { command: 'node --no-warnings worker.js' } };
     const app = withSettings(settings, { 'worker.js': worker }, { Jobs: QUEUE, Role, Task });

@@ -1,8 +1,8 @@
 /** These run the built command, since what is tested is the end of its process. */
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { AddressInfo, createServer, Socket } from 'node:net';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { SQS } from '@aws-sdk/client-sqs';
 import { POLLS_JOBS, project, samFunction, samTemplate } from './project';

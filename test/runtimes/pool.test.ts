@@ -40,6 +40,36 @@ test('more functions than processes take turns', async () => {
   expect(await Promise.all(['A', 'B', 'C', 'A'].map((name) => app.invoke({}, name)))).toEqual(['A', 'B', 'C', 'A']);
 });
 
+test('functions that invoke each other do not wait for each other for ever', async () => {
+  const code = `const { Lambda } = require('@aws-sdk/client-lambda');
+    const FunctionName = process.env.AWS_LAMBDA_FUNCTION_NAME;
+    const below = async (depth) =>
+      JSON.parse((await new Lambda().invoke({ FunctionName, Payload: String(depth - 1) })).Payload.transformToString());
+    exports.handler = async (depth) => {
+      if (depth === 0) return 1;
+      const [left, right] = await Promise.all([below(depth), below(depth)]);
+      return left + right;
+    };`;
+  const app = appOf(
+    { 'src/index.js': code },
+    { Policies: [{ LambdaInvokePolicy: { FunctionName: '*' } }] },
+    { maxProcesses: 1 },
+  );
+  expect(await app.invoke(2)).toBe(4);
+});
+
+test('nor do they when a handler of the test stands between them', async () => {
+  const code = `const { Lambda } = require('@aws-sdk/client-lambda');
+    exports.handler = async (event) =>
+      event === 'last' ? 7 : (await new Lambda().invoke({ FunctionName: 'between' })).Payload.transformToString();`;
+  const Fn = samFunction({ Policies: [{ LambdaInvokePolicy: { FunctionName: 'between' } }] });
+  const template = samTemplate({ Fn, Between: samFunction({ FunctionName: 'between' }) });
+  const app = new App(project({ 'template.json': template, 'src/index.js': code }), { maxProcesses: 1 });
+  const [fn, between] = app.emulator.functions.values();
+  between.handle(({ hops, complete }) => fn.clock.after(1, () => fn.invoke({ event: () => 'last', hops }, complete)));
+  expect(await app.invoke()).toBe('7');
+});
+
 test('on the wall clock, a mapping leaves in the queue what no process is free for', async () => {
   const folder = project({
     'template.json': samTemplate({ Jobs: QUEUE, Fn: samFunction(POLLS_JOBS) }),

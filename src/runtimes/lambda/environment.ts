@@ -26,7 +26,9 @@ export interface RunnableFunction {
   readonly sourceFolder?: string;
 }
 
-export interface EnvironmentListener {
+export interface EnvironmentOwner {
+  /** Settles when the processes that were killed to make room for this one are gone. */
+  readonly room: Promise<void>;
   /** It has loaded the function's code. */
   onReady(): void;
   /** It can take an invocation. */
@@ -51,7 +53,7 @@ export class ExecutionEnvironment implements AwsClient {
   constructor(
     private readonly host: ProcessHost,
     readonly runnable: RunnableFunction,
-    private readonly listener: EnvironmentListener,
+    private readonly owner: EnvironmentOwner,
     invocation?: Invocation,
   ) {
     this.invocation = invocation;
@@ -92,7 +94,7 @@ export class ExecutionEnvironment implements AwsClient {
       void this.child?.kill();
       this.api?.close();
       if (outcome) this.invocation?.complete(outcome);
-      this.listener.onEnd(neverStarted ? (outcome.error as Error) : undefined);
+      this.owner.onEnd(neverStarted ? (outcome.error as Error) : undefined);
       this.reportActivity();
     }
     return this.child?.exited ?? Promise.resolve();
@@ -104,12 +106,23 @@ export class ExecutionEnvironment implements AwsClient {
     return { caller, label, invocation, lineage: { hops: invocation?.hops } };
   }
 
+  /** Whether the other invocation may have been caused by a call of ours that is still unanswered. */
+  public mayAwait({ hops, deliveries }: Invocation): boolean {
+    return this.clockWaits > 0 && deliveries.length === 0 && hops > (this.invocation?.hops ?? 0);
+  }
+
   public waitsForClock(isWaiting: boolean): void {
     this.clockWaits += isWaiting ? 1 : -1;
     this.reportActivity();
   }
 
+  private get hasEnded(): boolean {
+    return this.state === 'ended';
+  }
+
   private async spawn(): Promise<void> {
+    await this.owner.room;
+    if (this.hasEnded) return;
     const program = await this.runnable.program(await this.host.endpoint.open());
     this.directory = program.directory;
     const variables: Record<string, string> = { ...program.variables, AWS_ACCESS_KEY_ID: this.accessKey };
@@ -117,7 +130,7 @@ export class ExecutionEnvironment implements AwsClient {
       this.api = new RuntimeApi((message) => this.receive(message));
       variables.AWS_LAMBDA_RUNTIME_API = await this.api.open();
     }
-    if (this.state === 'ended') return this.api?.close();
+    if (this.hasEnded) return this.api?.close();
     this.child = new Child(
       { ...program, variables },
       {
@@ -161,7 +174,7 @@ export class ExecutionEnvironment implements AwsClient {
     this.countdown?.pause();
     if (this.invocation) this.run(this.invocation);
     else this.becomeIdle();
-    this.listener.onReady();
+    this.owner.onReady();
   }
 
   private finish(outcome: InvocationOutcome): void {
@@ -177,7 +190,7 @@ export class ExecutionEnvironment implements AwsClient {
   private becomeIdle(): void {
     this.state = 'idle';
     this.reportActivity();
-    this.listener.onIdle();
+    this.owner.onIdle();
   }
 
   private crash(error: ReportedError): void {

@@ -49,6 +49,8 @@ export class Pool {
   private readonly loans = new WeakMap<AwsClient, Invocation>();
   /** The mappings that were told to wait, in the order in which they asked. */
   private readonly refused = new Set<() => void>();
+  /** Settles when every process that has been killed is gone. */
+  private lastExit = Promise.resolve();
   private timer?: NodeJS.Timeout;
   private wakeAt = Infinity;
   private isClosed = false;
@@ -61,7 +63,7 @@ export class Pool {
 
   public submit(runnable: RunnableFunction, invocation: Invocation): void {
     if (this.isClosed) return invocation.complete(stopped());
-    const { invoker } = this.host.endpoint;
+    const invoker = this.host.endpoint.invoker ?? this.indirectInvokerOf(invocation);
     const job = { invocation, invoker, since: performance.now() };
     invocation.setDeadline(Infinity);
     const { waiting } = this.laneOf(runnable);
@@ -97,12 +99,19 @@ export class Pool {
     for (const { invocation } of unstarted) invocation.complete(stopped());
     this.host.activity.set(this, false);
     await Promise.all([...this.environments].map((environment) => environment.end(stopped())));
+    await this.lastExit;
   }
 
   private get hasRoom(): boolean {
     let load = this.environments.size;
     for (const { waiting, idle } of this.lanes.values()) load += waiting.length - idle.length;
     return load < this.cap;
+  }
+
+  /** In a test, a process can invoke a handler of the test's own, which then invokes one of ours. */
+  private indirectInvokerOf(invocation: Invocation): AwsClient | undefined {
+    if (!this.host.timekeeper.isVirtual) return undefined;
+    return [...this.environments].reverse().find((environment) => environment.mayAwait(invocation));
   }
 
   private laneOf(runnable: RunnableFunction): Lane {
@@ -176,6 +185,7 @@ export class Pool {
       this.host,
       lane.runnable,
       {
+        room: this.lastExit,
         onReady: () => {
           lane.warmSince = Math.min(lane.warmSince, performance.now());
           onStarted?.();
@@ -188,6 +198,7 @@ export class Pool {
         },
         onEnd: (error) => {
           this.environments.delete(environment);
+          this.lastExit = this.lastExit.then(() => environment.end());
           if (lane.idle.includes(environment)) lane.idle.splice(lane.idle.indexOf(environment), 1);
           if (--lane.size === 0) lane.warmSince = Infinity;
           onStarted?.(error);

@@ -8,10 +8,10 @@ export const BUILD_LIMIT = 300;
 export interface LaunchContext {
   /** Those of Lambda, the template and the settings. */
   readonly variables: Readonly<Record<string, string>>;
-  /** Lays out the code. Throws `InputError`. */
-  prepare(): PreparedCode;
   /** The host and port of `serve`. */
   readonly servedHost?: string;
+  /** Lays out the code. Throws `InputError`. */
+  prepare(): PreparedCode;
 }
 
 /** How one function's processes are started on this machine. */

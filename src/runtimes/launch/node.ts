@@ -1,8 +1,8 @@
 import { delimiter, dirname, join } from 'node:path';
 import { Launcher } from './launcher';
 import { BOOTSTRAPS, codeVariables, localSearchPath } from './paths';
-import { NodeStart } from '../bootstrap/messages';
 import { isInside } from '../../common/paths';
+import { NodeStart } from '../bootstrap/messages';
 import { LocatedCode } from '../code/located';
 import { nodeEntryOf, nodeModulePaths, splitNodeHandler } from '../code/node-entry';
 
