@@ -1,5 +1,5 @@
-import { Actions, Context } from './context';
 import { reportFailedCall } from './call-reports';
+import { Actions, Context } from './context';
 import { arnForCaller, requireGrant } from './grants';
 import { requiredText, text, texts } from './input';
 import { notEmulated } from './not-emulated';

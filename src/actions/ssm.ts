@@ -1,5 +1,5 @@
-import { Actions, Context } from './context';
 import { reportFailedCall } from './call-reports';
+import { Actions, Context } from './context';
 import { accessTo, arnForCaller, Need, requireGrant } from './grants';
 import { integer, requiredText, structures, text, texts } from './input';
 import { notEmulated } from './not-emulated';

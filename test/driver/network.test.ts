@@ -5,8 +5,8 @@ import { runInNewContext } from 'node:vm';
 import { DynamoDBClient, ListTablesCommand } from '@aws-sdk/client-dynamodb';
 import { S3 } from '@aws-sdk/client-s3';
 import { resultOf, shop } from './shop';
-import { patchBeforeImports } from '../../src/driver';
 import * as hosts from '../../src/aws/hosts';
+import { patchBeforeImports } from '../../src/driver';
 
 const connected = jest.fn();
 const server = createServer((_, response) => response.end('{"TableNames":["local"]}')).on('connection', connected);

@@ -1,4 +1,5 @@
 import { CloudWatch, InvalidParameterCombinationException } from '@aws-sdk/client-cloudwatch';
+// eslint-disable-next-line import/no-extraneous-dependencies -- it must be the copy that the client uses
 import { AwsJson1_0Protocol, AwsQueryProtocol, AwsSmithyRpcV2CborProtocol } from '@aws-sdk/core/protocols';
 import { app } from './app';
 import { embeddedMetricsIn } from '../../src/aws/cloudwatch/embedded-metrics';

@@ -78,9 +78,9 @@ function arnAt(url: string, topology: Topology): string | undefined {
 }
 
 /** The text with each of AWS's queue URLs pointed at a server of ours. */
-export function withQueueUrlsAt(endpoint: string, text: string, topology: Topology): string {
+export function withQueueUrlsAt(endpoint: string, written: string, topology: Topology): string {
   const { partition } = homeOf(topology);
-  return text.replace(QUEUE_URL_ON_AWS, (_url, region: string, account: string, resource: string) =>
+  return written.replace(QUEUE_URL_ON_AWS, (_url, region: string, account: string, resource: string) =>
     urlOf(formatArn({ partition, service: 'sqs', region, account, resource }), topology, endpoint),
   );
 }

@@ -1,11 +1,11 @@
 /** Sends a call to a local emulator, once the caller's role allows it. */
+import { Destination } from './destination';
 import { requireGrantOnOtherService } from './other-services';
 import { forwardToS3 } from './s3';
 import { operationOf, readS3Request } from './s3-request';
-import { Destination } from './destination';
+import { reportFailedCall } from '../../actions/call-reports';
 import { Context } from '../../actions/context';
 import { declaredTable, dynamoDbNeeds, noteUnreadStreams } from '../../actions/dynamodb/needs';
-import { reportFailedCall } from '../../actions/call-reports';
 import { AwsError } from '../../aws/errors';
 import { ApiRequest, ApiResponse } from '../../aws/http';
 import { serviceSignedAs } from '../../emulator/services';

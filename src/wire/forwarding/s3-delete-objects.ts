@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Destination } from './destination';
 import { needOnObject } from './s3-request';
-import { Context } from '../../actions/context';
 import { reportFailedCall } from '../../actions/call-reports';
+import { Context } from '../../actions/context';
 import { ObjectChange } from '../../actions/s3/notifications';
 import { AwsError } from '../../aws/errors';
 import { ApiRequest, ApiResponse } from '../../aws/http';

@@ -10,8 +10,7 @@ import { header } from '../http';
 const BUCKET_HOST = /^(.+?)\.(?:s3[.-](?:.*\.)?amazonaws\.com(?:\.cn)?|localhost)(?::\d+)?$/i;
 const SIGNATURE_PARAMETER = /^x-amz-(algorithm|credential|date|expires|signedheaders|signature|security-token)=/i;
 /** The parameters that adjust an operation. Any other selects one. */
-const OPTION =
-  /^(x-|response-|max-|(.*-)?marker$|list-type|prefix|delimiter|continuation|start-after|encoding|fetch|part|version[I-])/i;
+const OPTION = /^(x-|response-|max-|list-type|prefix|delim|continuation|start-|encoding|fetch|part|versionId)|marker$/i;
 
 /** By the method, the target and the selecting parameter: the operation and, where it differs, the IAM action. */
 const OPERATIONS: Readonly<Record<string, readonly [operation: string, action?: string]>> = {

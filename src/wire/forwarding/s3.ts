@@ -4,8 +4,8 @@ import { bucketArn, declaredBucket, needOnObject, operationOf, s3Needs, S3Reques
 import { Context } from '../../actions/context';
 import { accessTo, assumeAccess, denialOf } from '../../actions/grants';
 import { announceObject, ObjectChange } from '../../actions/s3/notifications';
-import { isDenied } from '../../aws/iam/access';
 import { ApiRequest, ApiResponse } from '../../aws/http';
+import { isDenied } from '../../aws/iam/access';
 import { header } from '../http';
 
 const CREATIONS: Readonly<Record<string, ObjectChange['eventName']>> = {
@@ -28,8 +28,9 @@ export async function forwardToS3(
   if (declared) await target?.createBucket(declared);
   const announce = (change: Omit<ObjectChange, 'bucketArn'>): void => {
     const { world, options } = context;
-    if (target)
+    if (target) {
       announceObject(world, { ...change, bucketArn: bucketArn(asked.bucket, context) }, options.lineage?.hops);
+    }
   };
   if (operation === 'DeleteObjects') return deleteObjects(request, asked.bucket, { destination, context, announce });
 
