@@ -52,6 +52,7 @@ const LOADED_APART = [
   'fast-xml-parser',
   '@smithy/core/cbor',
   'fflate',
+  'chokidar',
 ];
 
 const fromBundle = (path: string): string => relative(BUNDLE, path).replaceAll(sep, '/');

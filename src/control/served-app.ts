@@ -1,17 +1,23 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { CodeTrial } from './code-trial';
 import { History } from './history';
+import { passSettingsOn } from '../actions/state-for';
 import { SQS } from '../aws/limits';
 import { Emulator } from '../emulator/emulator';
 import { millis } from '../emulator/clock';
 import { EmulatorEvent } from '../emulator/events';
 import { CHAOS } from '../emulator/options';
-import type { Runner, RunnerOptions } from '../runtimes';
-import { prepareForward, StoreOptions, Stores, useStores } from '../stores';
+import { EmulatedQueue } from '../emulator/sqs/queue';
+import { takeOver } from '../emulator/take-over';
+import type { FailedStart, Runner, RunnerOptions } from '../runtimes';
+import { prepareForward, StoreOptions, Stores, storesOf, useStores } from '../stores';
 import { Topology } from '../topology';
 import { RunningServer, ServerOptions, startServer } from '../wire/server';
 
 /** A long advance lets the server answer other requests after this many timers. */
 const TIMERS_PER_TURN = 20_000;
+/** In real milliseconds: how long a reload waits for the invocations that are running. */
+const GRACE = 500;
 
 export type CodeOptions = Pick<RunnerOptions, 'settings' | 'snapshot'>;
 
@@ -24,17 +30,25 @@ export interface ServedAppOptions extends Omit<ServerOptions, 'control'>, StoreO
   readonly onEvent?: (event: EmulatorEvent, emulator: Emulator) => void;
 }
 
+export interface ReloadResult {
+  /** The functions that the new version broke. If there are any, the old version is still live. */
+  readonly broken: readonly FailedStart[];
+  /** The queues that left the templates, and stay because they hold messages. */
+  readonly leftOver: readonly EmulatedQueue[];
+}
+
 /** The app that `serve` runs. A reset or a reload replaces its emulator and its code, behind the same endpoint. */
 export class ServedApp {
   public emulator: Emulator;
   public server!: RunningServer;
   public runner?: Runner;
+  private readonly codeTrial = new CodeTrial();
   private recent?: History;
   private lastChange: Promise<unknown> = Promise.resolve();
 
   constructor(
     topology: Topology | undefined,
-    private readonly options: ServedAppOptions = {},
+    private options: ServedAppOptions = {},
   ) {
     this.emulator = this.freshEmulator(topology);
     this.listenTo(this.emulator);
@@ -82,6 +96,40 @@ export class ServedApp {
     });
   }
 
+  /** Starts each function once, and gives those that do not start. A later reload is judged against this. */
+  public async tryCode(): Promise<FailedStart[]> {
+    return this.runner ? this.codeTrial.first(this.runner) : [];
+  }
+
+  /** Goes on with new templates and code, and with every message. Throws `InputError`, and then changes nothing. */
+  public reload(topology: Topology, settings: CodeOptions['settings'], changedFiles: string[]): Promise<ReloadResult> {
+    return this.withClockHeld(async () => {
+      const { emulator: previous, runner: liveRunner } = this;
+      const options = { ...this.options, settings };
+      const next = new Emulator(topology, { continues: previous, seed: options.chaos, faults: previous.faults });
+      useStores(next, storesOf(previous));
+      await prepareForward(next);
+      const runner = options.runnerFor?.(next, this.server, options);
+      const broken = runner ? await this.codeTrial.brokenBy(runner, liveRunner!, changedFiles) : [];
+      if (broken.length > 0) {
+        await runner!.close();
+        return { broken, leftOver: [] };
+      }
+
+      await Promise.race([liveRunner?.idle(), sleep(GRACE, undefined, { ref: false })]);
+      settleFinishedInvocations(previous);
+      runner?.install();
+      const kept = takeOver(next, previous);
+      for (const each of kept) passSettingsOn(each.previous, each.next);
+      this.options = options;
+      this.runner = runner;
+      this.switchTo(next);
+      await liveRunner?.close();
+      const leftOver = kept.flatMap((each) => (each.kind === 'queue' && each.previous.declared ? [each.next] : []));
+      return { broken, leftOver };
+    });
+  }
+
   public async close(): Promise<void> {
     await this.runner?.close();
     await this.server.close();
@@ -119,6 +167,12 @@ export class ServedApp {
     this.lastChange = result.catch(() => {});
     return result;
   }
+}
+
+/** An invocation takes at least a millisecond, so one that has returned deletes its messages only then. */
+function settleFinishedInvocations({ functions, clock }: Emulator): void {
+  for (const fn of functions.values()) fn.handle(undefined);
+  clock.runUntil(clock.now + 1);
 }
 
 /** Answers the long polls that wait on an emulator that is no longer served. They get nothing, and so ask again. */

@@ -24,7 +24,7 @@ export interface EmulatorOptions {
   readonly faults?: Partial<Faults>;
   readonly assumptions?: Partial<Assumptions>;
   /** Goes on from where this one is: at its time, and with ids that follow its ids. `seed` is then only for faults. */
-  readonly continues?: { readonly clock: Clock; readonly ids: Ids };
+  readonly continues?: { readonly clock: Clock; readonly ids: Ids; readonly secrets: Set<string> };
   /** Lets emulators of the same parts share their decisions on access. @default a cache of its own */
   readonly accessCache?: AccessCache;
 }

@@ -33,11 +33,12 @@ export class Simulation {
   public readonly ids: Ids;
   public readonly assumptions: Assumptions;
   public faults: Faults;
+  /** What `conceal` hides. */
+  public readonly secrets: Set<string>;
   /** A server replaces these with its own. */
   public urls: PublicUrls = URLS_ON_AWS;
   /** How many calls wait for a store's real I/O. A virtual clock must stand still until there are none. */
   public pendingIo = 0;
-  private readonly secrets = new Set<string>();
   private listeners: readonly Listener[] = [];
   private readonly accessCache: AccessCache;
   private readonly caveatsByKey = new Map<string, Caveat>();
@@ -57,6 +58,7 @@ export class Simulation {
     this.clock.now = continues?.clock.now ?? 0;
     this.random = new Random(seed);
     this.ids = continues?.ids ?? new Ids(this.random);
+    this.secrets = continues?.secrets ?? new Set();
     this.faults = { ...NO_FAULTS, ...faults };
     this.assumptions = { ...DEFAULT_ASSUMPTIONS, ...assumptions };
   }

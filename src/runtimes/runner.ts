@@ -1,6 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
 import { Activity } from './activity';
 import { AwsEndpoint, AwsEndpointOptions } from './aws-endpoint';
+import { describeCannotRun } from './code/cannot-run';
 import { ContainerWorker } from './container-worker';
 import { ProcessHost } from './host';
 import { RunnableFunction } from './lambda/environment';
@@ -9,6 +10,7 @@ import { notesOn } from './notes';
 import { FunctionPlan, planPrograms, WorkerPlan } from './plan';
 import { Programs } from './programs';
 import { Timekeeper } from './timekeeper';
+import { InputError } from '../aws/errors';
 import { chunks } from '../common/chunks';
 import { Emulator, Handler } from '../emulator';
 import type { Settings } from '../settings';
@@ -113,11 +115,21 @@ export class Runner {
     }
   }
 
-  /** Loads each function's code once, without invoking it, and lists those that do not start. */
-  public async trial(): Promise<FailedStart[]> {
+  /** The functions whose code cannot run at all, with the reason and the remedy. */
+  public get cannotRun(): FailedStart[] {
+    return this.functions.flatMap(({ fn, cannotRun }) =>
+      cannotRun ? [{ fn, error: new InputError(describeCannotRun(cannotRun)) }] : [],
+    );
+  }
+
+  /**
+   * Loads each function's code once, without invoking it, and lists those that do not start. The code of a function
+   * that `starts` turns down is only laid out, which is when a snapshot is taken.
+   */
+  public async trial(starts: (plan: FunctionPlan) => boolean = () => true): Promise<FailedStart[]> {
     const failures: FailedStart[] = [];
     const tryOut = async (plan: FunctionPlan): Promise<void> => {
-      const error = await this.pool.tryOut(this.runnableOf(plan));
+      const error = await (starts(plan) ? this.pool.tryOut(this.runnableOf(plan)) : this.layOut(plan));
       if (error) failures.push({ fn: plan.fn, error });
     };
     const runnable = this.functions.filter(({ launcher }) => launcher);
@@ -132,6 +144,16 @@ export class Runner {
     await Promise.all(ends);
     await endpoint.close();
     this.programs.removeFiles();
+  }
+
+  private async layOut(plan: FunctionPlan): Promise<Error | undefined> {
+    try {
+      this.runnableOf(plan).program(await this.host.endpoint.open());
+      return undefined;
+    } catch (error) {
+      if (error instanceof InputError) return error;
+      throw error;
+    }
   }
 
   private runnableOf(plan: FunctionPlan): RunnableFunction {

@@ -3,7 +3,7 @@ import type { RunningServer } from '../wire/server';
 
 /** Whoever moves the emulator's clock, as child processes need to deal with it. */
 export interface Timekeeper {
-  /** The clock stands still while a child works. */
+  /** The clock stands still while a child works. A server's does so only at times. */
   readonly isVirtual: boolean;
   /** The most real seconds to wait for one invocation, if that is less than its timeout. */
   readonly patience?: number;
@@ -17,7 +17,9 @@ export interface Timekeeper {
 
 export function onWallClock({ clockSync, endpoint }: Pick<RunningServer, 'clockSync' | 'endpoint'>): Timekeeper {
   return {
-    isVirtual: false,
+    get isVirtual() {
+      return clockSync.standsStill;
+    },
     endpoint,
     change(change) {
       clockSync.catchUp();

@@ -23,6 +23,11 @@ export class WallClockSync {
     this.scheduleNext();
   }
 
+  /** The wall clock does not move the virtual one at present. */
+  public get standsStill(): boolean {
+    return this.isHeld || this.speed === 0;
+  }
+
   /** Runs every virtual timer that is due by the wall clock. */
   public catchUp(): void {
     const { clock } = this;
@@ -42,7 +47,7 @@ export class WallClockSync {
     const { clock } = this;
     clock.runUntil(clock.now);
     const { nextAt } = clock;
-    if (nextAt >= this.wakeAt || this.isHeld || this.speed === 0) return;
+    if (nextAt >= this.wakeAt || this.standsStill) return;
     clearTimeout(this.timer);
     this.wakeAt = nextAt;
     const realDelay = Math.ceil((nextAt - this.dueTime) / this.currentSpeed);

@@ -34,6 +34,7 @@ test('beside the types it holds the bundles, their licences and the assets', () 
     'assets/runtimes/python.py',
     'bundle/LICENSES.txt',
     'bundle/cbor.js',
+    'bundle/chokidar.js',
     'bundle/cli-check-fix.js',
     'bundle/cli-check.js',
     'bundle/cli-cost.js',

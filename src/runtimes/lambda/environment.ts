@@ -197,15 +197,19 @@ export class ExecutionEnvironment implements AwsClient {
     if (this.state !== 'ended') this.host.timekeeper.change(() => void this.end(this.failure(error)));
   }
 
+  private get hasVirtualDeadline(): boolean {
+    return this.invocation !== undefined && this.invocation.deadline < Infinity;
+  }
+
   /** On a virtual clock, the invocation then waits for its deadline, as it would have on Lambda. */
   private timeOut(): void {
     const { emulator, timekeeper } = this.host;
-    const { patience = Infinity, isVirtual } = timekeeper;
+    const { patience = Infinity } = timekeeper;
     const { label, timeout } = this.runnable.fn;
     if (patience < timeout) emulator.addCaveat(label, { kind: 'io-still-open', seconds: patience });
     timekeeper.change(() => {
       this.child?.flushOutput();
-      void this.end(isVirtual ? undefined : { kind: 'timed-out' });
+      void this.end(this.hasVirtualDeadline ? undefined : { kind: 'timed-out' });
     });
   }
 
@@ -237,7 +241,7 @@ export class ExecutionEnvironment implements AwsClient {
     const isWorking = hasWork && this.clockWaits === 0;
     this.host.activity.set(this, isWorking);
     if (isWorking) this.countdown?.resume();
-    else if (this.state === 'running' && this.host.timekeeper.isVirtual) this.countdown?.pause();
+    else if (this.state === 'running' && this.hasVirtualDeadline) this.countdown?.pause();
   }
 }
 

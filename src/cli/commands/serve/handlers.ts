@@ -1,5 +1,6 @@
 /** What `serve --handlers` prints. Only that flag loads this, and with it the means to run code. */
 import { Row, section } from './sections';
+import { logTime } from './wording';
 import { printable } from '../../../common/text';
 import { CodeOptions } from '../../../control/served-app';
 import { Emulator, EmulatorEvent, errorText } from '../../../emulator';
@@ -56,7 +57,7 @@ export function handlerLogLines(event: EmulatorEvent, emulator: Emulator): strin
   const entry = entryOf(event);
   if (!entry) return undefined;
   const [first, ...rest] = emulator.conceal(entry.text).replaceAll('\t', '  ').trimEnd().split(/\r?\n/).map(printable);
-  const time = new Date(emulator.clock.epoch + event.at).toISOString().replace(/\.\d+/, '');
+  const time = logTime(emulator.clock.epoch + event.at);
   return [`${time}  ${printable(entry.label)}: ${first}`, ...rest.map((line) => `    ${line}`)].join('\n');
 }
 

@@ -1,32 +1,25 @@
 import { existsSync } from 'node:fs';
-import { Command, InvalidArgumentError } from 'commander';
-import { outputIn, SERVE_FORMATS } from './output';
+import { Command } from 'commander';
+import { addServeOptions, ServeOptions } from './options';
+import { outputIn } from './output';
+import type { Watch } from './watch';
 import { InputError } from '../../../aws/errors';
-import { SHARED_OPTIONS } from '../../../common/option-rules';
+import { printable } from '../../../common/text';
 import { answerControl } from '../../../control/api';
 import { ServedApp } from '../../../control/served-app';
 import { describeEmulatedServices } from '../../../emulator/services';
 import { defaultPaths } from '../../../settings';
 import { deployErrors } from '../../../topology/deploy-errors';
 import { Io } from '../../io';
-import { addForwardOptions, ForwardOptions } from '../../options/forward';
-import { addReadOptions, DEFAULT_PATH, InputOptions, readInputs } from '../../options/inputs';
-import { numberBy, positiveNumber, wholeNumber } from '../../options/numbers';
-import { formatOption } from '../../options/shared';
+import { DEFAULT_PATH, readInputs } from '../../options/inputs';
 import { warnOfUnread } from '../../unread';
 
-const DEFAULT_PORT = 4566;
-const MAX_SPEED = 100_000;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-interface ServeOptions extends InputOptions, ForwardOptions {
-  readonly format: (typeof SERVE_FORMATS)[number];
-  readonly port: number;
-  readonly speed: number;
-  readonly chaos?: number;
-  readonly throttle?: boolean;
-  readonly handlers?: boolean;
-}
+/* eslint-disable @typescript-eslint/no-require-imports -- each is loaded only when its flag is given */
+const loadHandlers = (): typeof import('./handlers') => require('./handlers');
+const loadWatch = (): typeof import('./watch') => require('./watch');
+/* eslint-enable @typescript-eslint/no-require-imports */
 
 export function defineServe(command: Command, io: Io): void {
   command
@@ -36,28 +29,31 @@ export function defineServe(command: Command, io: Io): void {
     .argument(
       '[PATH]',
       `a template, a folder of them, or a cloud assembly (default: the settings' paths, ${DEFAULT_PATH}, or nothing)`,
-    )
-    .option('--port <N>', 'the port; 0 takes any free one', wholeNumber(0, 65_535), DEFAULT_PORT)
-    .option('--speed <N>', 'run the clock N times as fast; at 0, only the control API moves it', parseSpeed, 1)
-    .option(
-      '--chaos <SEED>',
-      'duplicate and reorder messages, answer short polls with nothing, lose deletes',
-      numberBy(SHARED_OPTIONS.seed),
-    )
-    .option('--handlers', "run the functions' own code on this machine, with no sandbox")
-    .option('--throttle', "hold FIFO queues to AWS's calls a second")
-    .addOption(formatOption(SERVE_FORMATS, 'with json, one line when it is ready, and then an event a line'));
-  addForwardOptions(command);
-  addReadOptions(command).action((path: string | undefined, options: ServeOptions) => serve(path, options, io));
+    );
+  addServeOptions(command).action((path: string | undefined, options: ServeOptions) => serve(path, options, io));
 }
 
 async function serve(path: string | undefined, options: ServeOptions, io: Io): Promise<void> {
+  if (options.build !== undefined && !options.watch) throw new InputError('--build needs --watch. Give both.');
   const paths = path === undefined ? pathsToServe(options) : [path];
-  const source = paths.length > 0 ? paths.join(', ') : undefined;
-  const reading = source === undefined ? undefined : readInputs(paths, options);
+  const watch = options.watch ? new (loadWatch().Watch)(paths, options) : undefined;
+  try {
+    await watch?.buildFirst();
+    await serveUntilStopped(paths, watch, options, io);
+  } finally {
+    watch?.build?.cleanUp();
+  }
+}
+
+async function serveUntilStopped(
+  paths: string[],
+  watch: Watch | undefined,
+  options: ServeOptions,
+  io: Io,
+): Promise<void> {
+  const reading = watch || paths.length > 0 ? readInputs(watch?.paths ?? paths, options) : undefined;
   if (reading) warnOfUnread(reading.files, io);
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when code is to run
-  const handlers = options.handlers ? (require('./handlers') as typeof import('./handlers')) : undefined;
+  const handlers = options.handlers ? loadHandlers() : undefined;
   const output = outputIn(options.format, io, handlers);
   const onFault = (error: unknown): void =>
     void io.stderr.write(`error: a request failed in the emulator: ${(error as Error).stack}\n`);
@@ -66,13 +62,24 @@ async function serve(path: string | undefined, options: ServeOptions, io: Io): P
     onFault,
     onEvent: output.event,
     runnerFor: handlers?.runnerFor,
+    snapshot: options.watch,
   });
   if (handlers || options.format === 'json') app.keepHistory();
-  const errors = deployErrors(app.emulator.topology);
   await app.start((request) => answerControl(app, request, onFault)).catch((error) => explainPort(error, options.port));
+
   const stopped = stopSignal(io);
-  output.ready(app.emulator, { ...options, source, deployErrors: errors, endpoint: app.server.endpoint }, app.runner);
+  const notStarting = (await watch?.start(app, reading!, (news) => output.reload(news, app.emulator))) ?? [];
+  const serving = {
+    ...options,
+    source: reading && (paths.join(', ') || DEFAULT_PATH),
+    build: watch?.build?.command,
+    deployErrors: deployErrors(app.emulator.topology),
+    endpoint: app.server.endpoint,
+  };
+  output.ready(app.emulator, serving, app.runner);
+  for (const line of notStarting) io.stderr.write(`${printable(app.emulator.conceal(line))}\n`);
   await stopped;
+  await watch?.close();
   await app.close();
 }
 
@@ -97,10 +104,4 @@ function stopSignal({ stdout }: Io): Promise<void> {
     for (const signal of STOP_SIGNALS) process.on(signal, stop);
     stdout.once('error', stop);
   });
-}
-
-function parseSpeed(text: string): number {
-  const speed = text === '0' ? 0 : positiveNumber(text);
-  if (speed > MAX_SPEED) throw new InvalidArgumentError(`Give at most ${MAX_SPEED}; 60 is a minute a second.`);
-  return speed;
 }

@@ -1,4 +1,5 @@
-import { banner, isLogged, logLine, Serving } from './wording';
+import { ServeOptions } from './options';
+import { banner, isLogged, logLine, logTime, Serving } from './wording';
 import { printable } from '../../../common/text';
 import { addressOf } from '../../../control/state';
 import { Emulator } from '../../../emulator/emulator';
@@ -10,7 +11,16 @@ import { explainFault } from '../../../topology/advice';
 import { CONTROL_PATH } from '../../../wire/server';
 import { Io } from '../../io';
 
-export const SERVE_FORMATS = ['text', 'json'] as const;
+/** How a reload went. `lines` are notes on one that went live, or the reasons why one did not. */
+export interface ReloadNews {
+  readonly type: 'reloaded' | 'reload-failed';
+  readonly lines: readonly string[];
+}
+
+const RELOAD_TITLES = {
+  reloaded: 'Reloaded.',
+  'reload-failed': 'Not reloaded. The last good version keeps running.',
+};
 
 /** Words for what code does. It is loaded only under `--handlers`. */
 type HandlerWording = typeof import('./handlers');
@@ -19,9 +29,10 @@ type HandlerWording = typeof import('./handlers');
 export interface ServeOutput {
   ready(emulator: Emulator, serving: Serving, runner?: Runner): void;
   event(event: EmulatorEvent, emulator: Emulator): void;
+  reload(news: ReloadNews, emulator: Emulator): void;
 }
 
-export function outputIn(format: (typeof SERVE_FORMATS)[number], io: Io, handlers?: HandlerWording): ServeOutput {
+export function outputIn(format: ServeOptions['format'], io: Io, handlers?: HandlerWording): ServeOutput {
   return format === 'json' ? jsonOutput(io, handlers) : textOutput(io, handlers);
 }
 
@@ -34,6 +45,10 @@ function textOutput({ stdout }: Io, handlers?: HandlerWording): ServeOutput {
       const text =
         handlers?.handlerLogLines(event, emulator) ?? (isLogged(event, emulator) && logLine(event, emulator));
       if (text) stdout.write(`${text}\n`);
+    },
+    reload({ type, lines }, emulator) {
+      const details = lines.map((line) => `    ${printable(emulator.conceal(line))}\n`);
+      stdout.write(`${logTime(emulator.clock.timestamp)}  ${RELOAD_TITLES[type]}\n${details.join('')}`);
     },
   };
 }
@@ -73,6 +88,10 @@ function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOut
         messageId: 'message' in event ? event.message.id : undefined,
         state: 'state' in event ? event.state : undefined,
       });
+    },
+    reload({ type, lines }, emulator) {
+      const text = emulator.conceal([RELOAD_TITLES[type], ...lines].join('\n'));
+      write({ time: new Date(emulator.clock.timestamp).toISOString(), type, text });
     },
   };
 }

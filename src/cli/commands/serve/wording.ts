@@ -15,6 +15,9 @@ export interface Serving {
   readonly source: string | undefined;
   readonly speed: number;
   readonly chaos?: number;
+  readonly watch?: boolean;
+  /** What `--watch` runs after an edit, if anything. */
+  readonly build?: string;
   readonly deployErrors: readonly DeployError[];
   /** With `--handlers`, the lines about the code that runs. */
   readonly handlerLines?: readonly string[];
@@ -36,7 +39,7 @@ const LOGGED_EVENTS = new Set<EmulatorEvent['type']>([
 
 /** What `serve` prints once it listens. */
 export function banner(emulator: Emulator, serving: Serving): string {
-  const { endpoint, source, speed, chaos, deployErrors, handlerLines } = serving;
+  const { endpoint, source, speed, chaos, watch, build, deployErrors, handlerLines } = serving;
   const { topology } = emulator;
   const queues = [...emulator.queues.values()].map(({ label, arn }): Row => [label, urlOf(arn, topology, endpoint)]);
   const topics = [...emulator.topics.values()].map(({ label, arn }): Row => [label, arn]);
@@ -46,6 +49,7 @@ export function banner(emulator: Emulator, serving: Serving): string {
     source === undefined ? `Serving on ${endpoint}, with no resources yet.` : `Serving ${source} on ${endpoint}.`,
     ...(speed === 1 ? [] : [describeSpeed(speed)]),
     ...(chaos === undefined ? [] : [`Chaos is on, with seed ${chaos}.`]),
+    ...(watch ? [describeWatch(build)] : []),
     ...section('Queues', queues),
     ...section('Topics', topics),
     ...(handlerLines ?? section('Idle, because Lambda code runs only with --handlers', idleConsumers(emulator))),
@@ -67,9 +71,13 @@ export function isLogged(event: EmulatorEvent, emulator: Emulator): boolean {
 }
 
 export function logLine(event: EmulatorEvent, emulator: Emulator): string {
-  const time = new Date(emulator.clock.epoch + event.at).toISOString().replace(/\.\d+/, '');
+  const time = logTime(emulator.clock.epoch + event.at);
   const note = 'message' in event ? ` (message ${event.message.id})` : '';
   return `${time}  ${describeEvent(event, emulator)}${isOnlyRecorded(event, emulator) ? ' (recorded, not sent)' : note}`;
+}
+
+export function logTime(timestamp: number): string {
+  return new Date(timestamp).toISOString().replace(/\.\d+/, '');
 }
 
 function isOnlyRecorded(event: EmulatorEvent, { functions }: Emulator): boolean {
@@ -86,6 +94,10 @@ function idleConsumers({ mappings, paths, functions }: Emulator): Row[] {
     ]),
     ...pushed.map(({ targetLabel, producerLabel }): Row => [targetLabel, `is not invoked by ${producerLabel}`]),
   ];
+}
+
+function describeWatch(build: string | undefined): string {
+  return build === undefined ? 'Watching for edits.' : `Watching for edits. Each one runs: ${build}`;
 }
 
 function describeSpeed(speed: number): string {
