@@ -132,7 +132,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
       modulePathIgnorePatterns: ['<rootDir>/dist/', 'cdk\\.out/'],
     },
   },
-  gitignore: ['cdk.out/', '/assets/', '/.venv/'],
+  gitignore: ['cdk.out/', '/assets/', '/.venv/', '__pycache__/', '.pytest_cache/'],
 });
 
 project.addDevDeps('jsii-rosetta@6.0.17');
