@@ -4,7 +4,7 @@ import { typescript } from 'projen';
 const ROWS = [
   ['cli', 'testing'],
   ['control', 'repair'],
-  ['report', 'nag', 'own-code'],
+  ['report', 'nag', 'own-code', 'deployed'],
   ['runtimes'],
   ['diff', 'cures', 'settings'],
   ['drills', 'wire'],
@@ -19,7 +19,7 @@ const ROWS = [
   ['common'],
 ];
 const FOLDERS = ROWS.flat();
-const READS_TEMPLATES = ['cli', 'testing', 'repair', 'own-code', 'nag', 'settings'];
+const READS_TEMPLATES = ['cli', 'testing', 'repair', 'own-code', 'deployed', 'nag', 'settings'];
 /** Rules and drills are separate judges, so neither `drills` nor anything below it may import `rules`. */
 const RUNS_RULES = ['cli', 'testing', 'repair', 'report', 'nag', 'diff', 'cures', 'settings'];
 const USES_CDK = ['constructs', 'nag', 'testing'];

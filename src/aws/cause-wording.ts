@@ -75,6 +75,19 @@ const WORDING: Wording = {
   'stray-property': ({ property }) =>
     `${property} is not a known property of a queue; if it is misspelt, the deploy fails`,
 
+  // Something that an AWS account did not tell, or told but that may not be used.
+  'no-echo': ({ name }) => `parameter ${name} is NoEcho, so its deployed value is not read`,
+  'may-be-secret': ({ subject }) => `${subject} may hold a NoEcho or secure value, so it is not used`,
+  'call-denied': ({ permission, subject }) => `the permission ${permission} is missing for ${subject}`,
+  'call-failed': ({ action, subject, error }) => `${action} failed for ${subject} (${error})`,
+  'not-in-account': ({ subject }) => `${subject} was not found in the account`,
+  'changed-since-deploy': ({ subject }) => `${subject} has changed, and the value that was deployed is not known`,
+  'stack-unsettled': ({ stack, status }) => `${stack} is in ${status}, so its resources may differ from its template`,
+  'stack-not-deployed': ({ stack, status }) => `the stack ${stack} is in ${status}, so it has no resources`,
+  'not-reached': ({ stack, root }) => `${stack} is nested in ${root}, which could not be read down to it`,
+  'live-not-compared': ({ setting }) => `its deployed ${setting} is not fully known, so a change by hand is not seen`,
+  'live-body-filter': () => 'a subscriber filters on the body, which may keep alarms out',
+
   // An IAM policy that cannot be evaluated.
   'policy-without-statement': () => 'the policy has no Statement',
   'policy-set-by-code': ({ setter, target }) => `${setter} may set the policy of ${target} when it runs`,

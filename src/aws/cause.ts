@@ -3,7 +3,15 @@
  * A cause is plain data, and `because` leads to the cause behind it.
  */
 export type Cause = Readonly<
-  TemplateCause | UnreadCause | PolicyCause | AlarmCause | ExpressionCause | RuleCause | EmulatorCause | DrillCause
+  | TemplateCause
+  | UnreadCause
+  | AccountCause
+  | PolicyCause
+  | AlarmCause
+  | ExpressionCause
+  | RuleCause
+  | EmulatorCause
+  | DrillCause
 >;
 
 /** Something that a template refers to. */
@@ -64,6 +72,20 @@ type UnreadCause =
   | { kind: 'no-own-role' }
   | { kind: 'set-up-by'; resource: string; queue: string }
   | { kind: 'stray-property'; property: string };
+
+/** Something that an AWS account did not tell, or told but that may not be used. */
+type AccountCause =
+  | { kind: 'no-echo'; name: string }
+  | { kind: 'may-be-secret'; subject: string }
+  | { kind: 'call-denied'; permission: string; subject: string }
+  | { kind: 'call-failed'; action: string; subject: string; error: string }
+  | { kind: 'not-in-account'; subject: string }
+  | { kind: 'changed-since-deploy'; subject: string }
+  | { kind: 'stack-unsettled'; stack: string; status: string }
+  | { kind: 'stack-not-deployed'; stack: string; status: string }
+  | { kind: 'not-reached'; stack: string; root: string }
+  | { kind: 'live-not-compared'; setting: string }
+  | { kind: 'live-body-filter' };
 
 /** An IAM policy that cannot be evaluated. */
 type PolicyCause =

@@ -58,6 +58,7 @@ export function remedyFor(outermost: Cause): Remedy | undefined {
     case 'parameter':
     case 'ssm-parameter':
     case 'previous-value':
+    case 'no-echo':
       return { parameter: cause.name };
     case 'off-by-default':
       return { parameter: cause.parameter };

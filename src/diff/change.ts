@@ -15,6 +15,7 @@ export type ChangeKind =
   | 'resource'
   | 'deployment'
   | 'policy'
+  | 'overwritten'
   | 'setting'
   | 'wiring'
   | 'finding-new'
@@ -45,6 +46,8 @@ export interface Change {
   /** A figure's or setting's values. Null is a time that never came. */
   readonly before?: string | number | null;
   readonly after?: string | number | null;
+  /** About how many messages a queue that is deleted or replaced holds now, if the live queue was read. */
+  readonly messages?: number;
 }
 
 export interface Diff {

@@ -6,6 +6,7 @@ const USUAL_IMPACTS: Partial<Record<ChangeKind, Impact>> = {
   deleted: 'broken',
   replaced: 'broken',
   policy: 'broken',
+  overwritten: 'lost',
   wiring: 'broken',
   deployment: 'lost',
   setting: 'lost',

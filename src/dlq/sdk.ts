@@ -6,6 +6,19 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import {
+  CloudFormationClient,
+  DescribeStacksCommand,
+  GetTemplateCommand,
+  ListExportsCommand,
+  ListStackResourcesCommand,
+} from '@aws-sdk/client-cloudformation';
+import {
+  GetSubscriptionAttributesCommand,
+  GetTopicAttributesCommand,
+  ListSubscriptionsByTopicCommand,
+  SNSClient,
+} from '@aws-sdk/client-sns';
+import {
   CancelMessageMoveTaskCommand,
   ChangeMessageVisibilityBatchCommand,
   DeleteMessageBatchCommand,
@@ -13,6 +26,7 @@ import {
   GetQueueUrlCommand,
   ListDeadLetterSourceQueuesCommand,
   ListMessageMoveTasksCommand,
+  ListQueuesCommand,
   ListQueueTagsCommand,
   PurgeQueueCommand,
   ReceiveMessageCommand,
@@ -21,6 +35,9 @@ import {
   StartMessageMoveTaskCommand,
 } from '@aws-sdk/client-sqs';
 import type { ListMessageMoveTasksResultEntry, Message, MessageAttributeValue } from '@aws-sdk/client-sqs';
+import { GetParameterCommand, SSMClient } from '@aws-sdk/client-ssm';
+import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
+import { AwsService, serviceOf } from './services';
 
 export type { ListMessageMoveTasksResultEntry, Message, MessageAttributeValue };
 
@@ -32,19 +49,31 @@ const COMMANDS = {
   GetQueueUrl: GetQueueUrlCommand,
   ListDeadLetterSourceQueues: ListDeadLetterSourceQueuesCommand,
   ListMessageMoveTasks: ListMessageMoveTasksCommand,
+  ListQueues: ListQueuesCommand,
   ListQueueTags: ListQueueTagsCommand,
   PurgeQueue: PurgeQueueCommand,
   ReceiveMessage: ReceiveMessageCommand,
   SendMessageBatch: SendMessageBatchCommand,
   StartMessageMoveTask: StartMessageMoveTaskCommand,
+
+  DescribeStacks: DescribeStacksCommand,
+  GetTemplate: GetTemplateCommand,
+  ListExports: ListExportsCommand,
+  ListStackResources: ListStackResourcesCommand,
+  GetSubscriptionAttributes: GetSubscriptionAttributesCommand,
+  GetTopicAttributes: GetTopicAttributesCommand,
+  ListSubscriptionsByTopic: ListSubscriptionsByTopicCommand,
+  GetParameter: GetParameterCommand,
+  GetCallerIdentity: GetCallerIdentityCommand,
 };
+const OTHER_CLIENTS = { cloudformation: CloudFormationClient, sns: SNSClient, ssm: SSMClient, sts: STSClient };
 const CALL_TIMEOUT_MS = 15_000;
 
-export type SqsAction = keyof typeof COMMANDS;
-type CommandFor<A extends SqsAction> = InstanceType<(typeof COMMANDS)[A]>;
-export type SqsInput<A extends SqsAction> = CommandFor<A>['input'];
-type HandlerFor<A extends SqsAction> = ReturnType<CommandFor<A>['resolveMiddleware']>;
-export type SqsOutput<A extends SqsAction> = Awaited<ReturnType<HandlerFor<A>>>['output'];
+export type SdkAction = keyof typeof COMMANDS;
+type CommandFor<A extends SdkAction> = InstanceType<(typeof COMMANDS)[A]>;
+export type SdkInput<A extends SdkAction> = CommandFor<A>['input'];
+type HandlerFor<A extends SdkAction> = ReturnType<CommandFor<A>['resolveMiddleware']>;
+export type SdkOutput<A extends SdkAction> = Awaited<ReturnType<HandlerFor<A>>>['output'];
 
 export interface ConnectionOptions {
   readonly region?: string;
@@ -61,7 +90,7 @@ export interface RegionalClient {
   /** Fetches the credentials, and rejects if there are none. */
   signIn(): Promise<unknown>;
   /** Makes one attempt. The caller does the retrying, so that it can count and report that. */
-  send<A extends SqsAction>(action: A, input: SqsInput<A>): Promise<SqsOutput<A>>;
+  send<A extends SdkAction>(action: A, input: SdkInput<A>): Promise<SdkOutput<A>>;
   close(): void;
 }
 
@@ -70,28 +99,36 @@ export async function createClient({ region, profile, endpointUrl }: ConnectionO
   if (profile) process.env.AWS_PROFILE = profile;
   // The SDK is bundled, so its advice about later releases is of no use to our users.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
-  const client = new SQSClient({
+  const config = {
     region,
     profile,
     endpoint: endpointUrl,
-    useQueueUrlAsEndpoint: false,
     maxAttempts: 1,
     cacheMiddleware: true,
     cacheEndpoints: true,
     requestHandler: { httpAgent: new HttpAgent({ keepAlive: true }), httpsAgent: new HttpsAgent({ keepAlive: true }) },
-  });
+  };
+  const client = new SQSClient({ ...config, useQueueUrlAsEndpoint: false });
+  const clients = new Map<AwsService, SQSClient>();
+  const clientOf = (service: AwsService): SQSClient => {
+    if (service === 'sqs') return client;
+    // The clients share their credentials, so that a role is assumed only once. They differ only in their types.
+    const shared = { ...config, credentials: client.config.credentials };
+    if (!clients.has(service)) clients.set(service, new OTHER_CLIENTS[service](shared) as unknown as SQSClient);
+    return clients.get(service)!;
+  };
   return {
     region: await client.config.region(),
     endpoint: endpointUrl ?? (await client.config.serviceConfiguredEndpoint?.()),
     now: () => new Date(Date.now() + client.config.systemClockOffset),
     signIn: () => client.config.credentials(),
-    send: (action, input) => send(client, action, input),
-    close: () => client.destroy(),
+    send: (action, input) => send(clientOf(serviceOf(action)), action, input),
+    close: () => [client, ...clients.values()].forEach((each) => each.destroy()),
   };
 }
 
-async function send<A extends SqsAction>(client: SQSClient, action: A, input: SqsInput<A>): Promise<SqsOutput<A>> {
-  const Command = COMMANDS[action] as unknown as new (input: SqsInput<A>) => Parameters<SQSClient['send']>[0];
+async function send<A extends SdkAction>(client: SQSClient, action: A, input: SdkInput<A>): Promise<SdkOutput<A>> {
+  const Command = COMMANDS[action] as unknown as new (input: SdkInput<A>) => Parameters<SQSClient['send']>[0];
   // We keep our own timer. The SDK's timeouts stop counting once the reply's headers have come, and an abort signal
   // would turn its middleware cache off.
   return new Promise((resolve, reject) => {
@@ -101,7 +138,7 @@ async function send<A extends SqsAction>(client: SQSClient, action: A, input: Sq
     );
     void client
       .send(new Command(input))
-      .then((output) => resolve(output as SqsOutput<A>), reject)
+      .then((output) => resolve(output as SdkOutput<A>), reject)
       .finally(() => clearTimeout(timer));
   });
 }

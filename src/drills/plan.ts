@@ -12,6 +12,7 @@ import { poison } from './scenarios/poison';
 import { slow } from './scenarios/slow';
 import { DeployErrorsByQueue } from './verdict/deploy-errors';
 import { Drill } from './verdict/observation';
+import { isAskedAbout } from '../topology/background';
 import { backoffAt } from '../topology/backoff';
 import { oncePerTopology } from '../topology/derived';
 import { unjudgedIn } from '../topology/handovers';
@@ -72,7 +73,7 @@ export const planOf = oncePerTopology((topology) => new DrillPlan(topology));
 
 /** The queues that get at least one drill. */
 export function drillableQueues(topology: Topology): readonly Queue[] {
-  return [...planOf(topology).drillsByQueue.keys()];
+  return [...planOf(topology).drillsByQueue.keys()].filter((queue) => isAskedAbout(queue, topology));
 }
 
 /** What no drill covers: what nothing has judged, DLQs that no drill fills, and pollers of queues elsewhere. */
@@ -100,5 +101,6 @@ export function notDrilled(topology: Topology): Gap[] {
   const redrivesFromOutside = drillableQueues(topology)
     .filter(restsOnSends)
     .map((queue) => new Gap(queue, { kind: 'dead-letter-source', queue: queue.label }));
-  return [...unjudgedIn(topology), ...unfilledQueues, ...redrivesFromOutside, ...pollersOfOutsideQueues];
+  const gaps = [...unjudgedIn(topology), ...unfilledQueues, ...redrivesFromOutside, ...pollersOfOutsideQueues];
+  return gaps.filter(({ part }) => isAskedAbout(part, topology));
 }

@@ -2,6 +2,7 @@ import { Baseline, heldBy } from './baseline';
 import { RULES } from './catalogue';
 import { RuleResults, withProduction } from './environments';
 import { CheckResult, compareGrades, Finding, UncheckedPart, WaivedFinding } from './finding';
+import { withoutBackground } from './narrow';
 import { mergeIntoFindings, RuleHit, withoutConsequences } from './one-per-cause';
 import { isAtLeast, Severity } from './rule';
 import { ruleIdIn } from './waivers';
@@ -46,7 +47,8 @@ export function check(topology: Topology, options: CheckOptions = {}): CheckResu
   }
   const subjects = SUBJECTS.flatMap((kind): readonly Part[] => topology.all(kind));
   const facts = listFacts(topology.facts);
-  return { findings, notChecked, waived, baselined, subjects, facts, queues: topology.all('queue').length };
+  const queues = topology.all('queue').length;
+  return withoutBackground({ findings, notChecked, waived, baselined, subjects, facts, queues }, topology);
 }
 
 /** A rule that is off has still run, so that the rules that yield to it do not report the same cause in its place. */

@@ -1,6 +1,7 @@
 /** Cuts a result down to what the user asked about. */
 import { CheckResult, Finding } from './finding';
 import { Part, Queue, Topology } from '../topology';
+import { isAskedAbout } from '../topology/background';
 
 export function narrowToRules(result: CheckResult, rules: readonly string[]): CheckResult {
   return withFindings(result, ({ rule }) => rules.includes(rule));
@@ -12,6 +13,18 @@ export function narrowToParts(result: CheckResult, keeps: (part: Part) => boolea
     ...withFindings(result, ({ part }) => keeps(part)),
     notChecked: result.notChecked.filter(({ part }) => keeps(part)),
     subjects: result.subjects.filter(keeps),
+  };
+}
+
+/** Leaves out what concerns only the stacks that were read as background. */
+export function withoutBackground(result: CheckResult, topology: Topology): CheckResult {
+  if (!topology.facts.backgroundStacks) return result;
+  const isAsked = (part: Part): boolean => isAskedAbout(part, topology);
+  return {
+    ...withFindings(result, ({ part, related }) => [part, ...related].some(isAsked)),
+    notChecked: result.notChecked.filter(({ part }) => isAsked(part)),
+    subjects: result.subjects.filter(isAsked),
+    queues: topology.all('queue').filter(isAsked).length,
   };
 }
 

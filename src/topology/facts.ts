@@ -10,6 +10,8 @@ export interface OutsideFacts {
   readonly watchedQueues: ReadonlySet<string>;
   /** No other template holds alarms, subscribers or policies. */
   readonly isComplete: boolean;
+  /** The stacks that were not asked about, and were read only for what the others take from them. */
+  readonly backgroundStacks?: ReadonlySet<string>;
 }
 
 export const NO_FACTS: OutsideFacts = {

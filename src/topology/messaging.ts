@@ -69,6 +69,8 @@ export interface Queue extends Resource {
 
 export interface Topic extends Resource {
   readonly kind: 'topic';
+  /** Set when the account was asked for its subscribers. If it is known, the topic's routes are all that it has. */
+  readonly live?: Value<{ readonly pending: number; readonly exists: boolean }>;
   /** A subscription to it that is not created. */
   readonly switchedOff?: SwitchedOff;
   readonly named: boolean;

@@ -101,7 +101,7 @@ test('--profile brings its Region and endpoint', async () => {
 });
 
 test('the bundle is small, and its licences are beside it', () => {
-  expect(statSync(join(LIB, 'dlq/sdk.js')).size).toBeLessThan(500_000);
+  expect(statSync(join(LIB, 'dlq/sdk.js')).size).toBeLessThan(550_000);
   const licences = readFileSync(join(LIB, 'dlq/sdk.LICENSES.txt'), 'utf8');
   expect(licences).toMatch(/@aws-sdk\/client-sqs [^]*Apache License/);
 });

@@ -11,8 +11,9 @@ import { checkOptionsOf, objectivesUnder } from '../../settings';
 import { Queue, Topology } from '../../topology';
 import { SEVERITIES } from '../../topology/severity';
 import { Io, usesColour } from '../io';
+import { addDeployed, deployedStacksOption } from '../options/aws';
 import { addHandlerFlags, HandlerFlags, requireHandlers, samplesInFlags } from '../options/handlers';
-import { addInputs, InputOptions, readInputs } from '../options/inputs';
+import { addInputs, InputOptions, readInputsOrDeployed } from '../options/inputs';
 import { numberBy } from '../options/numbers';
 import { addObjectives, ObjectiveFlags, objectivesInFlags } from '../options/objectives';
 import { requireQueue } from '../options/queues';
@@ -62,6 +63,7 @@ export function defineDrill(command: Command, io: Io): void {
     .addOption(formatOption(Object.keys(FORMATS)))
     .option('--verbose', 'tell every drill, with its figures and story')
     .action((paths: string[], options: Options) => run(paths, options, io));
+  addDeployed(command, deployedStacksOption());
   addOpposites(command);
 }
 
@@ -70,7 +72,7 @@ async function run(paths: string[], options: Options, io: Io): Promise<void> {
   const { seed, burst, rate, settings, failOn, failOnNotChecked } = options;
   const flagged = objectivesInFlags(options);
   const objectives = objectivesUnder(settings, flagged);
-  const { topology, files } = readInputs(paths, options, objectives);
+  const { topology, files } = await readInputsOrDeployed(paths, options, io, objectives);
   const queues = chooseQueues(topology, options.queue);
   for (const name of Object.keys(flagged.perQueue!)) requireQueue(name, drillableQueues(topology), `${name}=…`);
   const progress = new Progress(io.stderr, 'Drilling', queues.length);

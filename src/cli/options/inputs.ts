@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
+import { ConnectionFlags } from './aws';
 import { addParameter } from './parameters';
 import { addSettings, SettingsOptions } from './settings';
 import { addToList } from './shared';
@@ -8,11 +9,12 @@ import { SHARED_OPTIONS } from '../../common/option-rules';
 import { defaultPaths, excludesOf, readUnder } from '../../settings';
 import type { ParameterValues, ReadHooks, Reading } from '../../template';
 import type { Objectives } from '../../topology/objectives';
+import { Io } from '../io';
 
 export const DEFAULT_PATH = 'cdk.out';
 
 /** What `addReadOptions` adds to a command's options. */
-export interface InputOptions extends SettingsOptions {
+export interface InputOptions extends SettingsOptions, ConnectionFlags {
   readonly parameter?: ParameterValues;
   readonly region?: string;
   readonly exclude?: readonly string[];
@@ -59,6 +61,22 @@ export function readInputs(given: readonly string[], options: InputOptions, obje
   const reading = readUnder(settings, read, { warn, complete, objectives });
   for (const note of describeStaleBuilds(reading.files.read)) warn(note);
   return reading;
+}
+
+/** Reads the stacks that `--deployed` names, or else the paths. */
+export async function readInputsOrDeployed(
+  given: readonly string[],
+  options: InputOptions & { readonly deployed?: readonly string[] },
+  io: Io,
+  objectives?: Objectives,
+): Promise<Reading> {
+  if (!options.deployed) return readInputs(given, options, objectives);
+  if (given.length > 0) {
+    throw new InputError(`--deployed reads no files, but ${given[0]} is given. For another stack, repeat --deployed.`);
+  }
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when an account is read
+  const { readDeployedInputs } = require('./deployed-inputs') as typeof import('./deployed-inputs');
+  return readDeployedInputs(options.deployed, options, io, objectives);
 }
 
 function parseRegion(text: string): string {

@@ -175,7 +175,7 @@ export class QueueReader {
     const obstacle = ownObstacle(state);
 
     // A killed run or a lost reply leaves messages hidden, and new arrivals may have made up their number.
-    const replyMayBeLost = this.queue.sqs.retries.has('call-reports');
+    const replyMayBeLost = this.queue.sqs.retries.has('failed-call');
     const someMayBeHidden = state.readFewerThanCounted || countsAtStart.inFlight > 0 || replyMayBeLost;
     if (!someMayBeHidden && !obstacle && !this.pass.stalled) return { stopReason: 'finished', unread: 0 };
 

@@ -1,6 +1,7 @@
 import { InputError } from '../../aws/errors';
 import { printable } from '../../common/text';
-import type { SqsAction } from '../sdk';
+import type { SdkAction } from '../sdk';
+import { permissionFor, serviceOf } from '../services';
 
 const CREDENTIAL_ERROR_NAME = /^CredentialsProviderError$|Token|Signature|UnrecognizedClient|InvalidSecurity/;
 
@@ -13,14 +14,14 @@ export interface SqsFailure {
   readonly $metadata?: { readonly httpStatusCode?: number; readonly clockSkewCorrected?: boolean };
 }
 
-export type RetryReason = 'throttled' | 'call-reports' | 'failed-entry';
+export type RetryReason = 'throttled' | 'failed-call' | 'failed-entry';
 
 /** Why the same call may work later. It is undefined if SQS answered that the request itself is at fault. */
 export function retryReason({ name, $metadata }: SqsFailure): RetryReason | undefined {
   const status = $metadata?.httpStatusCode ?? 0;
   if (status === 429 || isThrottling(name)) return 'throttled';
   const isClientError = status >= 400 && status < 500;
-  return !isClientError || $metadata?.clockSkewCorrected ? 'call-reports' : undefined;
+  return !isClientError || $metadata?.clockSkewCorrected ? 'failed-call' : undefined;
 }
 
 export function isThrottling(errorName: string): boolean {
@@ -28,7 +29,7 @@ export function isThrottling(errorName: string): boolean {
 }
 
 export function isAccessDenied(errorName: string): boolean {
-  return errorName.includes('AccessDenied');
+  return /AccessDenied|AuthorizationError/.test(errorName);
 }
 
 /** A call that failed for good. Its message says what to do about that. */
@@ -37,11 +38,14 @@ export class CallError extends InputError {
   public readonly errorName: string;
   /** Is true when SQS did not refuse the call, as after a timeout or a server error. */
   public readonly mayHaveTakenEffect: boolean;
+  /** As the service worded it. */
+  public readonly awsMessage: string;
 
-  constructor(action: SqsAction, queueName: string, failure: SqsFailure) {
+  constructor(action: SdkAction, queueName: string, failure: SqsFailure) {
     super(printable(explain(action, queueName, failure)));
     this.errorName = failure.name;
-    this.mayHaveTakenEffect = retryReason(failure) === 'call-reports';
+    this.awsMessage = failure.message;
+    this.mayHaveTakenEffect = retryReason(failure) === 'failed-call';
   }
 }
 
@@ -57,12 +61,13 @@ export function noCredentials(cause: string): string {
   return `No usable AWS credentials (${cause}). Sign in again, or choose a profile with --profile.`;
 }
 
-function explain(action: SqsAction, queueName: string, failure: SqsFailure): string {
+function explain(action: SdkAction, queueName: string, failure: SqsFailure): string {
   const { name, message, code, $metadata } = failure;
   const replyIsNotJson = name === 'SyntaxError';
   if (replyIsNotJson) {
     const status = `HTTP ${$metadata?.httpStatusCode}`;
-    return `${action} got a reply that is not from SQS (${status}). The endpoint may not support it.`;
+    const service = serviceOf(action).toUpperCase();
+    return `${action} got a reply that is not from ${service} (${status}). The endpoint may not support it.`;
   }
   if (code) {
     return `${action} failed on ${queueName} (${message || code}). Check the network, the Region and the endpoint.`;
@@ -73,13 +78,10 @@ function explain(action: SqsAction, queueName: string, failure: SqsFailure): str
   return `${action} failed on ${queueName} (${answer})`;
 }
 
-function missingPermission(action: SqsAction, queueName: string, { name, message }: SqsFailure): string {
+function missingPermission(action: SdkAction, queueName: string, { name, message }: SqsFailure): string {
   // AWS's message holds the name of the queue, which could itself contain "kms".
   const deniedByKey = /kms/i.test(name + message.replaceAll(queueName, ''));
-  if (!deniedByKey) {
-    // A batch action needs the permission of the single action.
-    return `sqs:${action.replace(/Batch$/, '')} on ${queueName}`;
-  }
+  if (!deniedByKey) return `${permissionFor(action)} on ${queueName}`;
   return action === 'ReceiveMessage'
     ? `kms:Decrypt on the keys of the source queue and of ${queueName}`
     : `kms:GenerateDataKey and kms:Decrypt on the key of ${queueName}`;

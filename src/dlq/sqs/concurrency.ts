@@ -4,7 +4,11 @@ export const MAX_CALLS = 64;
 export const MAX_BYTES_IN_CALLS = 16 * 1024 * 1024;
 
 /** Runs `work` on several items at once. After a failure it starts no more, lets the others end, and throws. */
-export async function inParallel<T>(items: Iterable<T>, work: (item: T) => Promise<void>): Promise<void> {
+export async function inParallel<T>(
+  items: Iterable<T>,
+  work: (item: T) => Promise<void>,
+  most = MAX_CALLS,
+): Promise<void> {
   const remaining = items[Symbol.iterator]();
   const errors: unknown[] = [];
   const worker = async (): Promise<void> => {
@@ -12,7 +16,7 @@ export async function inParallel<T>(items: Iterable<T>, work: (item: T) => Promi
       await work(next.value);
     }
   };
-  const workers = Array.from({ length: MAX_CALLS }, () => worker().catch((error) => errors.push(error)));
+  const workers = Array.from({ length: most }, () => worker().catch((error) => errors.push(error)));
   await Promise.all(workers);
   if (errors.length > 0) throw errors[0];
 }

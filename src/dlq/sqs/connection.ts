@@ -11,12 +11,12 @@ import {
 import { InputError } from '../../aws/errors';
 import { Counter } from '../../common/counter';
 import { printable } from '../../common/text';
-import type { ConnectionOptions, RegionalClient, SqsAction, SqsInput, SqsOutput } from '../sdk';
+import type { ConnectionOptions, RegionalClient, SdkAction, SdkInput, SdkOutput } from '../sdk';
 
 /** With the pauses below, these attempts last about 5 s for a failure, and 15 s for throttling. */
 const MAX_ATTEMPTS: Readonly<Record<RetryReason, number>> = {
   throttled: 35,
-  'call-reports': 14,
+  'failed-call': 14,
   'failed-entry': 14,
 };
 /** Attempts that each wait for a timeout would otherwise go on for minutes, in silence. */
@@ -25,7 +25,7 @@ const FIRST_BACKOFF_MS = 25;
 const MAX_BACKOFF_MS = 1000;
 
 type BatchAction = 'SendMessageBatch' | 'DeleteMessageBatch' | 'ChangeMessageVisibilityBatch';
-type BatchEntry<A extends BatchAction> = Omit<NonNullable<SqsInput<A>['Entries']>[number], 'Id'>;
+type BatchEntry<A extends BatchAction> = Omit<NonNullable<SdkInput<A>['Entries']>[number], 'Id'>;
 
 interface BatchReply {
   readonly Successful?: readonly { Id?: string; MessageId?: string }[];
@@ -37,7 +37,7 @@ interface CallOptions {
   readonly maxAttempts?: number;
 }
 
-/** The queue that a call is about. Its Region picks the client, and its name goes into errors. */
+/** The queue, or other resource, that a call is about. Its Region picks the client, and its name goes into errors. */
 export interface QueueAddress {
   readonly name: string;
   readonly region: string;
@@ -49,12 +49,14 @@ export interface BatchListener<T> {
   refused(item: T, reason: string): void;
 }
 
-/** Makes calls to SQS in any Region, retries them, and counts the retries. */
+/** Makes calls to SQS, and to the services that tell what is deployed, in any Region. It retries them. */
 export class SqsConnection {
   public readonly retries = new Counter<RetryReason>();
   private readonly clientsByRegion = new Map<string | undefined, Promise<RegionalClient>>();
 
-  constructor(private readonly options: ConnectionOptions) {}
+  constructor(private readonly options: ConnectionOptions) {
+    if (options.endpointUrl !== undefined) refuseUnlessHttpUrl(options.endpointUrl);
+  }
 
   /** Without a Region, it gives the client for the configured one. */
   public client(region = this.options.region): Promise<RegionalClient> {
@@ -64,13 +66,13 @@ export class SqsConnection {
   }
 
   /** Throws a `CallError` once the call has failed for good. */
-  public async call<A extends SqsAction>(
+  public async call<A extends SdkAction>(
     action: A,
     queue: QueueAddress,
-    input: SqsInput<A>,
-    { maxAttempts = MAX_ATTEMPTS['call-reports'] }: CallOptions = {},
-  ): Promise<SqsOutput<A>> {
-    const allowedAttempts = { ...MAX_ATTEMPTS, 'call-reports': maxAttempts };
+    input: SdkInput<A>,
+    { maxAttempts = MAX_ATTEMPTS['failed-call'] }: CallOptions = {},
+  ): Promise<SdkOutput<A>> {
+    const allowedAttempts = { ...MAX_ATTEMPTS, 'failed-call': maxAttempts };
     const client = await this.client(queue.region);
     const deadline = Date.now() + GIVE_UP_AFTER_MS;
     for (let attempt = 1; ; attempt++) {
@@ -97,7 +99,7 @@ export class SqsConnection {
     let pending = items;
     for (let attempt = 1; pending.length > 0; attempt++) {
       const Entries = pending.map((item, index) => ({ ...toEntry(item), Id: String(index) }));
-      const reply: BatchReply = await this.call(action, queue, { QueueUrl: queue.url, Entries } as SqsInput<A>);
+      const reply: BatchReply = await this.call(action, queue, { QueueUrl: queue.url, Entries } as SdkInput<A>);
       const isLastAttempt = attempt >= MAX_ATTEMPTS['failed-entry'];
       pending = reportFinalEntries(pending, reply, listener, isLastAttempt);
 
@@ -157,4 +159,9 @@ async function connect(options: ConnectionOptions): Promise<RegionalClient> {
     throw new InputError(printable(noCredentials(message)));
   });
   return client;
+}
+
+function refuseUnlessHttpUrl(endpointUrl: string): void {
+  if (/^https?:/.test(endpointUrl) && URL.canParse(endpointUrl)) return;
+  throw new InputError(`--endpoint-url takes a URL such as http://127.0.0.1:4566, not "${printable(endpointUrl)}".`);
 }

@@ -86,7 +86,8 @@ export class Pager {
   /** A topic without subscribers reaches nobody, unless another template can subscribe to it. */
   private isCertainlyNobody(audience: Audience): boolean {
     if (audience.kind !== 'unsubscribed') return audience.kind === 'nobody';
-    return !audience.topic.shared;
+    const { live, shared } = audience.topic;
+    return live ? !(live instanceof Unknown) : !shared;
   }
 
   /** Why an alarm action that may reach someone may also reach nobody. */
@@ -100,8 +101,10 @@ export class Pager {
       case 'outside':
         return [new Unknown({ kind: 'topic-outside', topic: actionLabel })];
       case 'unsubscribed':
+        if (audience.topic.live instanceof Unknown) return [audience.topic.live];
         return [new Unknown({ kind: 'subscribers-elsewhere', topic: audience.topic.label })];
       case 'subscribers':
+        if (audience.topic.live instanceof Unknown) return [audience.topic.live];
         return this.unknownsOfTopic(audience.topic, audience.subscriptions);
     }
   }

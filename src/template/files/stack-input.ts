@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
+import { AccountValues } from './account-values';
 import { ConstructTree } from './construct-tree';
 import { Document, TEMPLATE_EXTENSION } from './document';
 import { CodeLocation, Waiver } from '../../topology';
@@ -40,6 +41,8 @@ export interface StackInput {
   /** Equal for the stacks of one app or stage, which are deployed together. */
   readonly stage?: string;
   readonly constructs?: Constructs;
+  /** Set when the account that it is deployed to can be asked. */
+  readonly accountValues?: AccountValues;
   /** By file, the templates to take for its nested stacks in place of those on disk. */
   readonly revisions?: ReadonlyMap<string, Document>;
 }

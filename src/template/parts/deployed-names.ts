@@ -44,7 +44,9 @@ class DeployedNames {
   private readonly answers = new Map<string, string[]>();
 
   constructor(private readonly catalog: Catalog) {
-    const renamed = catalog.entries.filter(({ named, namePattern }) => !named || namePattern !== undefined);
+    const isReal = ({ stack, declaration, type, name }: Entry): boolean =>
+      stack.input.accountValues?.generatedName(declaration.logicalId, type) === name;
+    const renamed = catalog.entries.filter((entry) => (entry.named ? entry.namePattern !== undefined : !isReal(entry)));
     this.renamed = new Index(renamed, ({ arn, environment }) => [`${environment.account} ${arn.split(':')[2]}`]);
   }
 

@@ -11,7 +11,8 @@ import { Stack } from '../resolve/stack';
 import { isFields, listOf, textOf } from '../values';
 
 /** Transforms that we run, or that touch no queue. */
-const UNDERSTOOD = /^AWS::(Serverless-2016-10-31|LanguageExtensions|SecretsManager-|CodeDeployBlueGreen|CodeStar)/;
+export const UNDERSTOOD_TRANSFORM =
+  /^AWS::(Serverless-2016-10-31|LanguageExtensions|SecretsManager-|CodeDeployBlueGreen|CodeStar)/;
 
 /** Everything in the templates that may hide or change parts. */
 export function findGaps(
@@ -24,7 +25,13 @@ export function findGaps(
       whyUnread(entry) ?? mentions.unexpanded.get(entry) ?? entry.declaration.unread ?? monitorCauseOf(entry, names);
     return cause ? new Gap(entry.part, cause) : [];
   });
-  return [...stacks.flatMap((stack) => macrosOf(stack, partFactory)), ...unread];
+  return [...stacks.flatMap((stack) => [...macrosOf(stack, partFactory), ...doubtsOn(stack, partFactory)]), ...unread];
+}
+
+/** A gap for a deployed stack whose resources may not be as its template says. */
+function doubtsOn(stack: Stack, partFactory: PartFactory): Gap[] {
+  const cause = stack.input.accountValues?.doubt;
+  return cause ? [new Gap(partFactory.partOf(stack, RESOURCES_SECTION), cause)] : [];
 }
 
 /** Whether the entry stands for resources that were not read. */
@@ -38,7 +45,9 @@ function whyUnread(entry: Entry): Cause | undefined {
 }
 
 function whyContentsUnread({ type, stack, declaration }: Entry): Cause | undefined {
-  if (type === NESTED_STACK && !stack.children.has(declaration.logicalId)) return { kind: 'remote-nested-stack' };
+  if (type === NESTED_STACK && !stack.children.has(declaration.logicalId)) {
+    return stack.input.accountValues?.whyNestedIsUnread(declaration.logicalId) ?? { kind: 'remote-nested-stack' };
+  }
   if (type === 'AWS::CloudFormation::StackSet') return { kind: 'stack-set' };
   return type.endsWith('::MODULE') ? { kind: 'module', type } : undefined;
 }
@@ -57,7 +66,8 @@ function macrosOf(stack: Stack, partFactory: PartFactory): Gap[] {
   const macros = [...listOf(Transform), ...listOf(inline)];
   const names = macros.map((macro) => textOf(isFields(macro) ? macro.Name : macro));
   const part = partFactory.partOf(stack, TRANSFORM_SECTION);
-  const gaps = names.filter((name) => !UNDERSTOOD.test(name)).map((name) => new Gap(part, { kind: 'macro', name }));
+  const unknown = names.filter((name) => !UNDERSTOOD_TRANSFORM.test(name));
+  const gaps = unknown.map((name) => new Gap(part, { kind: 'macro', name }));
   const variable = stack.buildVariable;
   if (variable === undefined) return gaps;
   return [...gaps, new Gap(partFactory.partOf(stack, RESOURCES_SECTION), { kind: 'build-variable', variable })];

@@ -22,6 +22,8 @@ export interface ResourceToName {
   readonly logicalId: string;
   readonly stackName: string;
   readonly environment: StackEnvironment;
+  /** The name that CloudFormation generated, if the resource is deployed. */
+  readonly physicalName?: string;
   /** Resolves one property. */
   property(name: string): unknown;
 }
@@ -113,12 +115,14 @@ export function shorten(name: string, maxLength: number): string {
   return name.slice(0, maxLength - ending.length) + ending;
 }
 
-/** The name that CloudFormation would generate, without its random ending. */
+/** The name that CloudFormation generated, or else the one that it would, without its random ending. */
 function generatedName(resource: ResourceToName, maxLength: number): string {
-  const { type, stackName, logicalId } = resource;
+  const { type, stackName, logicalId, physicalName } = resource;
   // CDK reads a secret's name from its ARN, and expects a generated one to have exactly one dash.
   if (type === SECRET) return `${logicalId}-${digest(stackName)}`;
   const suffix = isFifo(resource) ? '.fifo' : '';
+  // A queue or topic that changes its type is replaced, and gets a new name.
+  if (physicalName?.endsWith('.fifo') === (suffix !== '')) return physicalName!;
   const stem = `${stackName}-${logicalId}`.replace(/[^\w-]/g, '-');
   const name = shorten(stem, maxLength - suffix.length) + suffix;
   return type === 'AWS::S3::Bucket' ? name.toLowerCase() : name;

@@ -6,7 +6,7 @@ import { declareResources } from './transforms';
 import { InputError } from '../../aws/errors';
 import { withoutUrlSecrets } from '../../aws/sns/endpoint-url';
 import { groupBy } from '../../common/group-by';
-import { errorAt } from '../files/document';
+import { Document, errorAt } from '../files/document';
 import { NestedTemplates } from '../files/nested-templates';
 import { ParameterValues, StackInput } from '../files/stack-input';
 import { Budget, LIMITS } from '../limits';
@@ -30,7 +30,8 @@ export function openStacks(
 ): Stack[] {
   const templates = new NestedTemplates();
   const trees = withUniqueNames(inputs).map((input) => {
-    const root = new Stack(input, otherStacks, (name) => own(parameters, name) ?? own(input.parameters ?? {}, name));
+    const given = (name: string): unknown => own(parameters, name) ?? own(input.parameters ?? {}, name);
+    const root = new Stack(input, otherStacks, withAccountValues(input, given));
     return { root, nested: openTree(root, { otherStacks, templates, budget: resourceBudget(input) }) };
   });
 
@@ -62,18 +63,34 @@ function openTree(stack: Stack, context: TreeContext): Stack[] {
   });
 }
 
-/** Undefined when the nested stack's template is not on disk. */
+/** Undefined when the nested stack's template is neither on disk nor read from the account. */
 function openNestedStack(parent: Parent, { otherStacks, templates }: TreeContext): Stack | undefined {
   const { stack, declaration } = parent;
-  const onDisk = templates.find(stack.document, declaration.body);
-  if (!onDisk) return undefined;
-  const document = stack.input.revisions?.get(onDisk.file) ?? onDisk;
+  const onDisk = (): Document | undefined => {
+    const document = templates.find(stack.document, declaration.body);
+    return document && (stack.input.revisions?.get(document.file) ?? document);
+  };
+  const { accountValues } = stack.input;
+  const found = accountValues ? accountValues.nestedStack(declaration.logicalId, onDisk) : { document: onDisk() };
+  const { document } = found;
+  if (!document) return undefined;
   if (isWithin(stack, resolve(document.file))) {
     const problem = `${declaration.logicalId} nests ${document.file}, which it is itself part of. Break the cycle.`;
     throw errorAt(stack.document, declaration.origin.path, problem);
   }
-  const input = { ...stack.input, document, name: `${stack.name}/${declaration.logicalId}`, deployedAs: undefined };
-  return new Stack(input, otherStacks, (name) => passedParameter(stack, declaration, name), parent);
+  const input = {
+    ...stack.input,
+    name: `${stack.name}/${declaration.logicalId}`,
+    deployedAs: undefined,
+    ...found,
+    document,
+  };
+  const passed = (name: string): unknown => passedParameter(stack, declaration, name);
+  return new Stack(input, otherStacks, withAccountValues(input, passed), parent);
+}
+
+function withAccountValues({ accountValues }: StackInput, given: (name: string) => unknown): (name: string) => unknown {
+  return accountValues ? (name) => accountValues.parameter(name, given(name)) : given;
 }
 
 /** Whether the file is the template of this stack, or of one that it is nested in. */

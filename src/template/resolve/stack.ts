@@ -68,7 +68,10 @@ export class Stack implements IntrinsicScope {
     this.name = this.shownNames.path(input.name);
     this.template = { ...fieldsOf(body) };
     this.environment = stackEnvironment(input.account, input.region);
-    this.pseudoParameters = pseudoParameters(this.environment, input.deployedAs ?? standInStackName(this.name));
+    this.pseudoParameters = {
+      ...pseudoParameters(this.environment, input.deployedAs ?? standInStackName(this.name)),
+      ...input.accountValues?.pseudoParameters,
+    };
     this.budget = new Budget(
       LIMITS.resolvedSize,
       (limit) => `${file}: its functions expand to more than ${limit} characters, which is the limit.`,
@@ -157,11 +160,17 @@ export class Stack implements IntrinsicScope {
   }
 
   public importValue(name: string): unknown {
-    return this.otherStacks.importValue(this, name);
+    const value = this.otherStacks.importValue(this, name);
+    return value instanceof Unresolved ? (this.input.accountValues?.importValue(name) ?? value) : value;
   }
 
   public stackOutput(request: Fields): unknown {
-    return this.otherStacks.stackOutput(this, request);
+    const value = this.otherStacks.stackOutput(this, request);
+    return value instanceof Unresolved ? (this.input.accountValues?.stackOutput(request) ?? value) : value;
+  }
+
+  public dynamicValue(reference: string): string | Unresolved | undefined {
+    return this.input.accountValues?.dynamicValue(reference);
   }
 
   /** Whether a resource or an output is created, going by its `Condition`. */
@@ -203,6 +212,7 @@ export class Stack implements IntrinsicScope {
       logicalId: shownId,
       stackName: this.name,
       environment: this.environment,
+      physicalName: this.input.accountValues?.generatedName(logicalId, declaration.type),
       property,
     });
   }

@@ -32,7 +32,8 @@ import type { Reading } from '../../../template';
 import { requireAllRead } from '../../../template/files/unreadable';
 import { Topology } from '../../../topology';
 import { Io, usesColour } from '../../io';
-import { addInputs, readInputs } from '../../options/inputs';
+import { addDeployed, deployedStacksOption } from '../../options/aws';
+import { addInputs, readInputs, readInputsOrDeployed } from '../../options/inputs';
 import { requireQueue } from '../../options/queues';
 import { addOpposites } from '../../options/settings';
 import { addToList, completeOption, formatOption } from '../../options/shared';
@@ -65,17 +66,18 @@ export function defineCheck(command: Command, io: Io): void {
     .addOption(accept.conflicts(['baseline', 'rule', 'queue']))
     .addOption(completeOption())
     .option('--explain <RULE>', 'describe a rule')
-    .action((paths: string[], options: Options) => {
+    .action(async (paths: string[], options: Options) => {
       if (options.explain !== undefined) io.stdout.write(rulePage(ruleCalled(options.explain)));
-      else run(paths, options, io, command.parent?.version());
+      else await run(paths, options, io, command.parent?.version());
     });
   addFixOptions(command);
+  addDeployed(command, deployedStacksOption());
   addOpposites(command);
 }
 
-function run(paths: string[], options: Options, io: Io, version: string | undefined): void {
+async function run(paths: string[], options: Options, io: Io, version: string | undefined): Promise<void> {
   requireFixFlags(options);
-  const asFound = readInputs(paths, options);
+  const asFound = await readInputsOrDeployed(paths, options, io);
   const fix = options.fix ? repair(asFound, options, io) : undefined;
   // The report is of the files as they now are, and the first reading has given its warnings.
   const { topology, files } = fix?.hasWritten ? readInputs(paths, { ...options, warn: () => undefined }) : asFound;

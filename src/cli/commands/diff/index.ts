@@ -1,22 +1,27 @@
 import { Command, Option } from 'commander';
-import { SideOptions, sidesOf } from './side-options';
+import type { Comparison, DeployedDiffOptions } from './deployed';
+import { sidesOf } from './side-options';
 import { readSides } from './sides';
-import { diff, reaches } from '../../../diff';
+import { InputError } from '../../../aws/errors';
+import { Diff, diff, reaches } from '../../../diff';
 import { diffJson, diffMarkdown, diffText } from '../../../report/diff';
 import { checkOptionsOf, objectivesUnder } from '../../../settings';
 import { describeStaleBuilds } from '../../../template';
+import { Topology } from '../../../topology';
 import { Io, usesColour } from '../../io';
-import { addReadOptions } from '../../options/inputs';
+import { addDeployed } from '../../options/aws';
+import { addReadOptions, DEFAULT_PATH } from '../../options/inputs';
 import { addParameter } from '../../options/parameters';
 import { addOpposites } from '../../options/settings';
-import { completeOption, formatOption, seedOption } from '../../options/shared';
+import { addToList, completeOption, formatOption, seedOption } from '../../options/shared';
 import { Progress } from '../../progress';
 import { reportUnread, requireSubjects } from '../../unread';
 
 const FORMATS = { text: diffText, json: diffJson, markdown: diffMarkdown };
 const FAIL_LEVELS = ['unsafe', 'worse', 'never'] as const;
 
-interface DiffOptions extends SideOptions {
+interface DiffOptions extends DeployedDiffOptions {
+  readonly deployed?: boolean;
   readonly drills: boolean;
   readonly seed?: number;
   readonly failOn: (typeof FAIL_LEVELS)[number];
@@ -31,8 +36,9 @@ export function defineDiff(command: Command, io: Io): void {
       'Show what a change does to queues and their messages. ' +
         'Exits with 1 when a queue is deleted or replaced, the deployment would fail, or safety falls.',
     )
-    .argument('<OLD>', 'what is deployed: a template, a folder of them, or a cloud assembly')
-    .argument('<NEW>', 'what will be deployed');
+    .usage('[options] <OLD> <NEW>\n       cdk-safe-queues diff [options] --deployed [NEW]')
+    .argument('[OLD]', 'what is deployed: a template, a folder of them, or a cloud assembly')
+    .argument('[NEW]', `what will be deployed (default with --deployed: ${DEFAULT_PATH})`);
   addReadOptions(command)
     .option('--old-parameter <NAME=VALUE>', 'a parameter for OLD alone; may be repeated', addParameter)
     .option('--new-parameter <NAME=VALUE>', 'a parameter for NEW alone; may be repeated', addParameter)
@@ -42,13 +48,45 @@ export function defineDiff(command: Command, io: Io): void {
     .addOption(completeOption())
     .addOption(seedOption('the seed of the drills'))
     .addOption(formatOption(Object.keys(FORMATS)))
-    .action((oldPath: string, newPath: string, options: DiffOptions) => run(oldPath, newPath, options, io));
+    .action((_old, _new, options: DiffOptions) => run(command.args, options, io));
+  addDeployed(command, new Option('--deployed', 'take OLD from your AWS account, and read the live queues')).option(
+    '--stack <NAME>',
+    'with --deployed: only these stacks of the app, or the stack that a template is deployed as; may be repeated',
+    addToList,
+  );
   addOpposites(command);
 }
 
-function run(oldPath: string, newPath: string, options: DiffOptions, io: Io): void {
+async function run(paths: readonly string[], options: DiffOptions, io: Io): Promise<void> {
+  const { result, files, sides } = options.deployed
+    ? await compareDeployed(paths, options, io)
+    : compareFiles(paths, options, io);
+  const unread = [...files.unreadable, ...files.unbuilt].map(({ path }) => path);
+  io.stdout.write(FORMATS[options.format]({ ...result, unread }, usesColour(io)));
+  io.exitCode = options.failOn !== 'never' && reaches(result, options.failOn) ? 1 : 0;
+  reportUnread(files, io);
+  if (result.changes.length === 0) requireSubjects(sides, files, options.allowEmpty);
+}
+
+function compareFiles(paths: readonly string[], options: DiffOptions, io: Io): Comparison {
+  if (paths.length < 2) {
+    const missing = paths.length === 0 ? 'OLD' : 'NEW';
+    throw new InputError(`missing required argument '${missing}'. Give OLD and NEW, or use --deployed.`);
+  }
+  if (options.stack) throw new InputError('--stack is for --deployed.');
+  const { before, after, files } = readSides(...sidesOf(paths[0], paths[1], options));
+  return { result: compare(before, after, options, io), files, sides: [before, after] };
+}
+
+function compareDeployed(paths: readonly string[], options: DiffOptions, io: Io): Promise<Comparison> {
+  if (paths.length > 1) throw new InputError('with --deployed, give only NEW. To name the stack, use --stack.');
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when an account is read
+  const { diffDeployed } = require('./deployed') as typeof import('./deployed');
+  return diffDeployed(paths[0] ?? DEFAULT_PATH, options, io, (before, after) => compare(before, after, options, io));
+}
+
+function compare(before: Topology, after: Topology, options: DiffOptions, io: Io): Diff {
   const { settings, seed } = options;
-  const { before, after, files } = readSides(...sidesOf(oldPath, newPath, options));
   for (const note of describeStaleBuilds(after.parts.map(({ source }) => source.file))) options.warn(note);
 
   // How many queues need drilling is known only once the first has been drilled.
@@ -62,10 +100,5 @@ function run(oldPath: string, newPath: string, options: DiffOptions, io: Io): vo
     drills: options.drills && { ...objectivesUnder(settings), seed, onProgress },
   });
   progress?.clear();
-
-  const unread = [...files.unreadable, ...files.unbuilt].map(({ path }) => path);
-  io.stdout.write(FORMATS[options.format]({ ...result, unread }, usesColour(io)));
-  io.exitCode = options.failOn !== 'never' && reaches(result, options.failOn) ? 1 : 0;
-  reportUnread(files, io);
-  if (result.changes.length === 0) requireSubjects([before, after], files, options.allowEmpty);
+  return result;
 }

@@ -1,13 +1,16 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { exportCommand } from './export';
 import { importCommand } from './import';
+import { listCommand } from './list';
 import { peekCommand } from './peek';
 import { purgeCommand } from './purge';
 import { replayCommand } from './replay';
 import { DlqSession } from './shared/session';
 import { SQS } from '../../../aws/limits';
 import { Io } from '../../io';
+import { addConnectionOptions } from '../../options/aws';
 import { wholeNumber } from '../../options/numbers';
+import { formatOption } from '../../options/shared';
 
 const DEAD_LETTER_QUEUE = 'name, URL or ARN of a DLQ, or of the work queue that feeds it';
 const YES = ['-y, --yes', 'go ahead without asking'] as const;
@@ -15,14 +18,23 @@ const RATE = ['--rate <n>', 'send at most this many messages a second', wholeNum
 
 export function defineDlq(dlq: Command, io: Io): void {
   dlq.description(
-    "Inspect, export and replay dead letters, with the AWS SDK's usual credentials, Region and AWS_ENDPOINT_URL.",
+    "List, inspect, export and replay dead letters, with the AWS SDK's usual credentials, Region and AWS_ENDPOINT_URL.",
   );
+  addList(dlq, io);
   addPeek(dlq, io);
   addExport(dlq, io);
   addImport(dlq, io);
   addReplay(dlq, io);
   addPurge(dlq, io);
   dlq.commands.forEach(addSessionOptions);
+}
+
+function addList(dlq: Command, io: Io): void {
+  dlq
+    .command('list')
+    .description("show the account's dead-letter queues, fullest first; reads no message")
+    .addOption(formatOption(['text', 'json']))
+    .action((flags) => listCommand(io, flags));
 }
 
 function addPeek(dlq: Command, io: Io): void {
@@ -98,9 +110,9 @@ function addPurge(dlq: Command, io: Io): void {
     .action((queue, flags) => DlqSession.run(io, flags, (session) => purgeCommand(session, queue, flags)));
 }
 
-/** Adds the options that `DlqSession` reads. `import` receives no messages, and so hides none. */
+/** Adds the options that `DlqSession` reads. `list` and `import` receive no messages, and so hide none. */
 function addSessionOptions(command: Command): void {
-  if (command.name() !== 'import') {
+  if (!['list', 'import'].includes(command.name())) {
     command.option(
       '--visibility <seconds>',
       'how long messages stay hidden if this command is killed',
@@ -108,11 +120,9 @@ function addSessionOptions(command: Command): void {
       30,
     );
   }
-  command
-    .optionsGroup('AWS options:')
-    .option('--region <region>', 'for a queue given by name')
-    .option('--profile <name>', 'a profile from the AWS config files')
-    .option('--endpoint-url <url>', 'a server other than AWS, such as `serve`');
+  addConnectionOptions(
+    command.optionsGroup('AWS options:').option('--region <region>', 'the Region, unless an ARN or URL names one'),
+  );
 }
 
 /** Parses an option whose second value would otherwise replace the first in silence. */

@@ -19,4 +19,6 @@ export interface IntrinsicScope {
   condition(name: string): boolean | Unresolved;
   importValue(name: string): unknown;
   stackOutput(request: Fields): unknown;
+  /** What the account holds for a dynamic reference such as `ssm:/name`. Undefined when it cannot be asked. */
+  dynamicValue?(reference: string): string | Unresolved | undefined;
 }

@@ -1,5 +1,4 @@
 import { IntrinsicScope } from './scope';
-import { placeholder } from '../../../aws/unknown';
 import { Fields, textOf, Unresolved } from '../../values';
 
 /** Splitting a text by this gives its literal pieces at even indexes, and the names of variables at odd ones. */
@@ -38,13 +37,17 @@ export function concatenate(pieces: readonly unknown[], delimiter: string, scope
 
 /**
  * CloudFormation reads a dynamic reference, such as `{{resolve:ssm:…}}`, from AWS at deployment.
- * A text that is nothing else is unresolved; within a longer text, each becomes a placeholder.
+ * Unless the account tells its value, a text that is nothing else is unresolved.
+ * Within a longer text, each becomes a placeholder.
  */
-export function withDynamicReferences(text: string, { fetchedValues }: IntrinsicScope): string | Unresolved {
+export function withDynamicReferences(text: string, scope: IntrinsicScope): string | Unresolved {
   if (!text.includes('{{resolve:')) return text;
-  const references = [...text.matchAll(DYNAMIC_REFERENCE)];
-  for (const [written, target] of references) fetchedValues.set(written, { label: target, target });
-  const [first] = references;
-  if (first?.[0] === text) return new Unresolved({ kind: 'dynamic-reference', reference: text }, first[1]);
-  return text.replace(DYNAMIC_REFERENCE, (_, reference: string) => placeholder(reference));
+  const valueOf = (written: string, target: string): string | Unresolved => {
+    const value = scope.dynamicValue?.(target);
+    if (typeof value !== 'string') scope.fetchedValues.set(written, { label: target, target });
+    return value ?? new Unresolved({ kind: 'dynamic-reference', reference: written }, target);
+  };
+  const [first] = text.matchAll(DYNAMIC_REFERENCE);
+  if (first?.[0] === text) return valueOf(text, first[1]);
+  return text.replace(DYNAMIC_REFERENCE, (written, target: string) => textOf(valueOf(written, target)));
 }

@@ -17,7 +17,7 @@ const SAME_KEYPRESS_MS = 500;
 
 const RETRY_NOUNS: Readonly<Record<RetryReason, string>> = {
   throttled: 'throttled call',
-  'call-reports': 'failed call',
+  'failed-call': 'failed call',
   'failed-entry': 'failed batch item',
 };
 
@@ -46,7 +46,6 @@ export class DlqSession {
     private readonly io: Io,
     private readonly flags: SessionFlags,
   ) {
-    if (flags.endpointUrl !== undefined) refuseUnlessHttpUrl(flags.endpointUrl);
     this.sqs = new SqsConnection(flags);
     // Each batch that waits for the rate limit listens for an interruption, and Node warns above ten listeners.
     setMaxListeners(0, this.interruption.signal);
@@ -135,9 +134,4 @@ export class DlqSession {
     if (this.interruption.signal.aborted) this.io.exitCode = EXIT_INTERRUPTED;
     await this.sqs.close();
   }
-}
-
-function refuseUnlessHttpUrl(endpointUrl: string): void {
-  if (/^https?:/.test(endpointUrl) && URL.canParse(endpointUrl)) return;
-  throw new InputError(`--endpoint-url takes a URL such as http://127.0.0.1:4566, not "${printable(endpointUrl)}".`);
 }

@@ -1,0 +1,61 @@
+import { MockState, topicArn } from './support/account';
+import { alarmed, ref, topic } from './support/templates';
+import { accountWith } from './support/world';
+
+const EMAIL = { protocol: 'email', endpoint: 'ops@example.com' };
+const HOOK = { protocol: 'https', endpoint: 'https://hooks.example.com/s3cr3t' };
+const FILTERED = { ...HOOK, attributes: { FilterPolicy: '{"team":["a"]}' } };
+const OWN = {
+  ...alarmed(ref('Alerts')),
+  Alerts: topic({ Subscription: [{ Protocol: 'email', Endpoint: EMAIL.endpoint }] }),
+};
+
+async function judge(Resources: Record<string, object>, topics: MockState['topics'], denied = '') {
+  const { json, deny } = await accountWith({ stacks: { shop: { template: { Resources } } }, topics });
+  deny(denied);
+  const checked = await json('check', '--deployed', 'shop');
+  const drilled = await json('drill', '--deployed', 'shop', '--drill', 'poison');
+  return {
+    findings: checked.findings.filter(({ rule }) => rule.startsWith('alarm-topic')),
+    reasons: checked.notChecked.map(({ reason }) => reason).join('\n'),
+    verdict: drilled.results[0].verdict,
+    output: JSON.stringify([checked, drilled]),
+  };
+}
+
+describe.each([
+  ['in the stack', OWN, 'shop-Alerts-X1'],
+  ['outside it', alarmed(topicArn('pager')), 'pager'],
+])('a topic %s', (_, resources, name) => {
+  test.each([[[EMAIL]], [[FILTERED, FILTERED, HOOK]]])('with %j reaches someone', async (subscriptions) => {
+    const { findings, reasons, verdict, output } = await judge(resources, { [name]: { subscriptions } });
+    expect({ findings, verdict }).toEqual({ findings: [], verdict: 'pass' });
+    expect(reasons).not.toContain('subscriber');
+    expect(output).not.toMatch(/s3cr3t|hooks\.example/);
+  });
+
+  test.each([
+    [{ subscriptions: [{ ...EMAIL, pending: true }] }, '1 subscription that nobody has confirmed'],
+    [{ subscriptions: [FILTERED] }, 'reaches nobody'],
+    [{}, 'has no subscription'],
+    [undefined, 'does not exist'],
+  ])('with %j reaches nobody', async (live, words) => {
+    const { findings, verdict } = await judge(resources, { [name]: live });
+    expect(findings).toMatchObject([{ severity: 'error', message: expect.stringContaining(words) }]);
+    expect(verdict).toBe('fail');
+  });
+
+  test.each(['sns:ListSubscriptionsByTopic', 'sns:GetSubscriptionAttributes'])(
+    'is not checked without %s',
+    async (denied) => {
+      const { findings, reasons, verdict } = await judge(resources, { [name]: { subscriptions: [HOOK] } }, denied);
+      expect({ findings, verdict }).toEqual({ findings: [], verdict: 'skipped' });
+      expect(reasons).toContain(`the permission ${denied} is missing`);
+    },
+  );
+});
+
+test('a topic outside that has the AWS-managed key tells nobody, whoever subscribes', async () => {
+  const pager = { attributes: { KmsMasterKeyId: 'alias/aws/sns' }, subscriptions: [EMAIL] };
+  expect((await judge(alarmed(topicArn('pager')), { pager })).verdict).toBe('fail');
+});
