@@ -18,7 +18,7 @@ async function judge(Resources: Record<string, object>, topics: MockState['topic
   return {
     findings: checked.findings.filter(({ rule }) => rule.startsWith('alarm-topic')),
     reasons: checked.notChecked.map(({ reason }) => reason).join('\n'),
-    verdict: drilled.results[0].verdict,
+    verdict: drilled.drills.find(({ resource }) => resource === 'Orders').verdict,
     output: JSON.stringify([checked, drilled]),
   };
 }
