@@ -20,7 +20,7 @@ export const polled = (VisibilityTimeout: unknown) => ({
   ...consumerOf(arnOf('Orders')),
 });
 
-/** A queue whose dead letters set off an alarm with this action. */
+/** A queue whose first dead letter sets off an alarm with this action. */
 export const alarmed = (action: unknown) => ({
   Orders: queue({ RedrivePolicy: { deadLetterTargetArn: arnOf('Dead'), maxReceiveCount: 5 } }),
   Dead: queue({ MessageRetentionPeriod: 1209600 }),
