@@ -10,6 +10,12 @@ const OWN = {
   Alerts: topic({ Subscription: [{ Protocol: 'email', Endpoint: EMAIL.endpoint }] }),
 };
 
+/** The stack's one alarm cannot report a second dead letter, so the drill warns even where the first one pages. */
+function pageIn({ severity, unsettled }) {
+  if (severity === 'error') return 'never';
+  return unsettled ? 'uncertain' : 'certain';
+}
+
 async function judge(Resources: Record<string, object>, topics: MockState['topics'], denied = '') {
   const { json, deny } = await accountWith({ stacks: { shop: { template: { Resources } } }, topics });
   deny(denied);
@@ -18,7 +24,7 @@ async function judge(Resources: Record<string, object>, topics: MockState['topic
   return {
     findings: checked.findings.filter(({ rule }) => rule.startsWith('alarm-topic')),
     reasons: checked.notChecked.map(({ reason }) => reason).join('\n'),
-    verdict: drilled.drills.find(({ resource }) => resource === 'Orders').verdict,
+    page: pageIn(drilled.drills.find(({ resource }) => resource === 'Orders')),
     output: JSON.stringify([checked, drilled]),
   };
 }
@@ -28,8 +34,8 @@ describe.each([
   ['outside it', alarmed(topicArn('pager')), 'pager'],
 ])('a topic %s', (_, resources, name) => {
   test.each([[[EMAIL]], [[FILTERED, FILTERED, HOOK]]])('with %j reaches someone', async (subscriptions) => {
-    const { findings, reasons, verdict, output } = await judge(resources, { [name]: { subscriptions } });
-    expect({ findings, verdict }).toEqual({ findings: [], verdict: 'pass' });
+    const { findings, reasons, page, output } = await judge(resources, { [name]: { subscriptions } });
+    expect({ findings, page }).toEqual({ findings: [], page: 'certain' });
     expect(reasons).not.toContain('subscriber');
     expect(output).not.toMatch(/s3cr3t|hooks\.example/);
   });
@@ -40,16 +46,16 @@ describe.each([
     [{}, 'has no subscription'],
     [undefined, 'does not exist'],
   ])('with %j reaches nobody', async (live, words) => {
-    const { findings, verdict } = await judge(resources, { [name]: live });
+    const { findings, page } = await judge(resources, { [name]: live });
     expect(findings).toMatchObject([{ severity: 'error', message: expect.stringContaining(words) }]);
-    expect(verdict).toBe('fail');
+    expect(page).toBe('never');
   });
 
   test.each(['sns:ListSubscriptionsByTopic', 'sns:GetSubscriptionAttributes'])(
     'is not checked without %s',
     async (denied) => {
-      const { findings, reasons, verdict } = await judge(resources, { [name]: { subscriptions: [HOOK] } }, denied);
-      expect({ findings, verdict }).toEqual({ findings: [], verdict: 'skipped' });
+      const { findings, reasons, page } = await judge(resources, { [name]: { subscriptions: [HOOK] } }, denied);
+      expect({ findings, page }).toEqual({ findings: [], page: 'uncertain' });
       expect(reasons).toContain(`the permission ${denied} is missing`);
     },
   );
@@ -57,5 +63,5 @@ describe.each([
 
 test('a topic outside that has the AWS-managed key tells nobody, whoever subscribes', async () => {
   const pager = { attributes: { KmsMasterKeyId: 'alias/aws/sns' }, subscriptions: [EMAIL] };
-  expect((await judge(alarmed(topicArn('pager')), { pager })).verdict).toBe('fail');
+  expect((await judge(alarmed(topicArn('pager')), { pager })).page).toBe('never');
 });
