@@ -64,6 +64,7 @@ async function liveParts(
   const hearsAll = (each: Subscription): boolean =>
     !replacements.has(each) && each.filterPolicy === undefined && !each.conditional;
   const added = declared.some(hearsAll) ? [] : await bestListener(account, topic, subject, undeclared);
+  if (!isKnown(added)) return replacements.set(topic, [{ ...topic, live: added }]);
   return replacements.set(topic, [{ ...topic, live: { pending: pending.length, exists } }, ...added]);
 }
 
@@ -79,23 +80,22 @@ async function bestListener(
   topic: Topic,
   subject: Subject,
   subscriptions: Iterable<LiveSubscription>,
-): Promise<Subscription[]> {
-  let uncertain: Subscription[] = [];
+): Promise<Value<Subscription[]>> {
+  let uncertain: Unknown | undefined;
   for (const { SubscriptionArn, Protocol = '' } of subscriptions) {
     const reply = await account.read('GetSubscriptionAttributes', subject, { SubscriptionArn });
     if (isAbsent(reply)) continue;
-    if (!isKnown(reply)) return [subscriberOf(topic, Protocol, reply)];
+    if (!isKnown(reply)) return reply;
     const { FilterPolicy = '', FilterPolicyScope, PendingConfirmation } = reply.Attributes ?? {};
     if (PendingConfirmation === 'true') continue;
     if (Object.keys(fieldsOf(parseJson(FilterPolicy))).length === 0) return [subscriberOf(topic, Protocol)];
-    if (FilterPolicyScope !== 'MessageBody') continue;
-    uncertain = [subscriberOf(topic, Protocol, new Unknown({ kind: 'live-body-filter' }))];
+    if (FilterPolicyScope === 'MessageBody') uncertain = new Unknown({ kind: 'live-body-filter' });
   }
-  return uncertain;
+  return uncertain ?? [];
 }
 
 /** No template declares it, so it gets a protocol of which no rule asks anything. */
-function subscriberOf(topic: Topic, protocol: string, filterPolicy?: Unknown): Subscription {
+function subscriberOf(topic: Topic, protocol: string): Subscription {
   const { id, logicalId, label, source, arn } = topic;
   const part = { id: `${id}/Subscriber`, logicalId, label: `${label}/Subscriber`, source, waivers: [] };
   const ends = {
@@ -109,7 +109,7 @@ function subscriberOf(topic: Topic, protocol: string, filterPolicy?: Unknown): S
     account: parseArn(arn)!.account,
     protocol: 'live',
     rawDelivery: false,
-    filterPolicy,
+    filterPolicy: undefined,
     filterScope: 'MessageAttributes',
   };
 }
