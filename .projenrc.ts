@@ -3,7 +3,7 @@ import { defineFormatting } from './projenrc/formatting';
 import { forbidImportCircles } from './projenrc/import-circles';
 import { enforceLayers } from './projenrc/layers';
 import { definePackage } from './projenrc/package';
-import { definePage, PAGE_FOLDER } from './projenrc/page';
+import { BROWSER_FOLDERS, definePages } from './projenrc/page';
 import { defineTasks } from './projenrc/tasks';
 import { defineWorkflows } from './projenrc/workflows';
 
@@ -77,6 +77,8 @@ const project = new awscdk.AwsCdkConstructLibrary({
     '@types/sarif',
     '@types/write-file-atomic',
     '@microsoft/jest-sarif@1.0.0-beta.0',
+    '@dagrejs/dagre@^3.1.5',
+    'axe-core@^4.14',
     ...AWS_SDK,
     '@aws-lambda-powertools/batch@^2.35',
     '@aws-lambda-powertools/idempotency@^2.35',
@@ -95,7 +97,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
   npmignoreEnabled: false,
   workflowNodeVersion: '20.x',
   bumpPackage: 'commit-and-tag-version@^12',
-  excludeTypescript: [PAGE_FOLDER],
+  excludeTypescript: BROWSER_FOLDERS,
   sampleCode: false,
   depsUpgrade: false,
   pullRequestTemplate: false,
@@ -175,6 +177,6 @@ defineWorkflows(project);
 enforceLayers(project);
 forbidImportCircles(project);
 defineFormatting(project);
-definePage(project);
+definePages(project);
 
 project.synth();

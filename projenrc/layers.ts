@@ -10,7 +10,7 @@ const ROWS = [
   ['drills', 'wire'],
   ['driver', 'actions'],
   ['stores'],
-  ['rules', 'emulator', 'cost'],
+  ['rules', 'emulator', 'cost', 'pages'],
   ['template'],
   ['topology'],
   ['constructs', 'handlers', 'worker', 'dlq'],

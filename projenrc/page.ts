@@ -1,17 +1,27 @@
+import { posix } from 'node:path';
 import { awscdk, JsonFile } from 'projen';
 
-/** The script of the HTML report. It runs in a browser, so it has its own compiler settings and esbuild builds it. */
-export const PAGE_FOLDER = 'src/report/drills/html/page';
+/** Code that runs in a browser. It has its own compiler settings, and esbuild builds it. */
+export const BROWSER_FOLDERS = ['src/pages/browser', 'src/report/drills/html/page'];
 
-export function definePage(project: awscdk.AwsCdkConstructLibrary): void {
-  project.tsconfig?.addExclude(PAGE_FOLDER);
-  new JsonFile(project, `${PAGE_FOLDER}/tsconfig.json`, {
-    obj: {
-      extends: '../../../../../tsconfig.json',
-      compilerOptions: { noEmit: true, rootDir: '../../../..', lib: ['es2023', 'dom'], types: [] },
-      include: ['*.ts'],
-      exclude: [],
-    },
-  });
-  project.tasks.tryFind('typecheck')?.exec(`tsc -p ${PAGE_FOLDER}`);
+export function definePages(project: awscdk.AwsCdkConstructLibrary): void {
+  for (const folder of BROWSER_FOLDERS) {
+    project.tsconfig?.addExclude(folder);
+    const rootDir = posix.relative(folder, 'src');
+    new JsonFile(project, `${folder}/tsconfig.json`, {
+      obj: {
+        extends: `${rootDir}/../tsconfig.json`,
+        compilerOptions: {
+          noEmit: true,
+          rootDir,
+          module: 'preserve',
+          lib: ['es2023', 'dom', 'dom.iterable'],
+          types: [],
+        },
+        include: ['**/*.ts'],
+        exclude: [],
+      },
+    });
+    project.tasks.tryFind('typecheck')?.exec(`tsc -p ${folder}`);
+  }
 }

@@ -6,14 +6,14 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import bundleReportPage from './bundles/report-page';
+import bundlePages from './bundles/pages';
 import { launchChromium } from '../test/support/browser';
 import { cli } from '../test/support/cli';
 
 const ROOT = join(__dirname, '..');
 
 async function main(): Promise<void> {
-  bundleReportPage();
+  bundlePages();
   const { stdout, stderr } = await cli(
     'drill',
     join(ROOT, 'examples', 'invoice-fan-out', 'cdk.out'),

@@ -1,4 +1,4 @@
-import { element, muted } from './dom';
+import { element, muted } from '../../../../pages/browser/dom';
 import { formatDuration } from '../../../../common/duration';
 import { ChartData, Moment } from '../data';
 

@@ -1,6 +1,6 @@
 import type uPlot from 'uplot';
 import { alarmStateAt, alarmStrip, markKey, markLines, percent } from './annotations';
-import { button, element, fill } from './dom';
+import { button, element, fill } from '../../../../pages/browser/dom';
 import { agePlot, messagesPlot } from './plot';
 import { endOf, ChartSample, samplesOf } from './samples';
 import { axisFor, LINEAR, LOGARITHMIC, TimeAxis } from './time-axis';

@@ -1,5 +1,5 @@
 import { linkTo } from './address';
-import { Child, element } from './dom';
+import { Child, element } from '../../../../pages/browser/dom';
 import { mark, worstVerdict } from './verdicts';
 import { groupBy } from '../../../../common/group-by';
 import { FlowNode, QueueData } from '../data';

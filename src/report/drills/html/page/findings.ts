@@ -1,4 +1,4 @@
-import { abridged, element, muted } from './dom';
+import { abridged, element, muted } from '../../../../pages/browser/dom';
 import { QueueFact, FindingData } from '../data';
 
 const LISTED = 20;

@@ -1,6 +1,6 @@
 import { currentAddress, linkTo } from './address';
 import { Charts } from './charts';
-import { button, element, fill } from './dom';
+import { button, element, fill } from '../../../../pages/browser/dom';
 import { overview } from './overview';
 import { queueView } from './queue';
 import { Sidebar } from './sidebar';

@@ -1,6 +1,6 @@
 import { linkTo } from './address';
 import { diagram } from './diagram';
-import { abridged, Child, element, section } from './dom';
+import { abridged, Child, element, section } from '../../../../pages/browser/dom';
 import { findingList, notCheckedList } from './findings';
 import { drillLink, hasFailed } from './verdicts';
 import { plural } from '../../../../common/text';

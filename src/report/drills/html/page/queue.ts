@@ -1,6 +1,6 @@
 import { Charts } from './charts';
 import { diagram } from './diagram';
-import { Child, element, muted, section } from './dom';
+import { Child, element, muted, section } from '../../../../pages/browser/dom';
 import { findingList } from './findings';
 import { drillLink, inUsualOrder, mark } from './verdicts';
 import { formatDuration } from '../../../../common/duration';

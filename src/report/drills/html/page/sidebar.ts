@@ -1,5 +1,5 @@
 import { currentAddress, linkTo } from './address';
-import { element, fill } from './dom';
+import { element, fill } from '../../../../pages/browser/dom';
 import { hasFailed, inUsualOrder, mark } from './verdicts';
 import { plural } from '../../../../common/text';
 import { FlowNode, PageData, QueueData } from '../data';

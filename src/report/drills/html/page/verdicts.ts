@@ -1,5 +1,5 @@
 import { linkTo } from './address';
-import { element } from './dom';
+import { element } from '../../../../pages/browser/dom';
 import { DrillData, QueueData, PageVerdict } from '../data';
 
 export function worstVerdict({ drills }: QueueData): PageVerdict {

@@ -1,3 +1,5 @@
+import { printable } from '../../common/text';
+
 export type Child = Node | string | false | undefined | readonly Child[];
 type Attributes = Readonly<Record<string, string | undefined>>;
 
@@ -13,6 +15,34 @@ export function element<K extends keyof HTMLElementTagNameMap>(
   }
   fill(node, children);
   return node;
+}
+
+export function svgElement<K extends keyof SVGElementTagNameMap>(
+  tag: K,
+  attributes: Readonly<Record<string, string | number | undefined>> = {},
+  ...children: Child[]
+): SVGElementTagNameMap[K] {
+  const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined) node.setAttribute(name, String(value));
+  }
+  fill(node, children);
+  return node;
+}
+
+/** What `pageDocument` was given as `data`. */
+export function embeddedData<T>(): T {
+  return JSON.parse(document.getElementById('data')!.textContent!);
+}
+
+/** A resource's name. It is never cut: it wraps, where it can after a slash or between its words. */
+export function wrappingName(name: string): HTMLElement {
+  const pieces = printable(name).split(/(?<=[/_.:@])|(?<=[a-z\d])(?=[A-Z][a-z])/);
+  return element(
+    'span',
+    'name',
+    pieces.map((piece, index) => [index > 0 && element('wbr'), piece]),
+  );
 }
 
 export function fill(node: Element, ...children: Child[]): void {
