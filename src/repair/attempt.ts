@@ -1,10 +1,11 @@
 /** Makes a set of repairs in memory, and those that they call for in turn. */
 import { Drafts, Templates } from './drafts';
 import { applyFix } from './edits/apply';
-import { Site } from './edits/site';
+import { hasPart, Site } from './edits/site';
 import { failingIn, RepairJob } from './job';
 import { Blocked, Obstacle } from './obstacle';
 import { stageOf, whyNotMade } from './scope';
+import { knownOr } from '../aws/unknown';
 import { groupBy } from '../common/group-by';
 import { Finding } from '../rules';
 import { Topology } from '../topology';
@@ -14,6 +15,8 @@ import { resolveObjectives } from '../topology/objectives';
 const MOST_TRIES = 2;
 /** Repairs that keep calling for more are given up, and then fail their proof. */
 const MOST_ROUNDS = 12;
+
+type SiteFor = (finding: Finding) => Site;
 
 export interface Attempt {
   readonly drafts: Drafts;
@@ -39,9 +42,9 @@ export function attemptRepairs(
   const isPending = ({ fingerprint }: Finding): boolean =>
     (wanted.has(fingerprint) || !old.has(fingerprint)) && (tries.get(fingerprint) ?? 0) < MOST_TRIES;
 
-  const repair = (site: Site, finding: Finding): boolean => {
+  const repair = (siteFor: SiteFor, finding: Finding): boolean => {
     const { fingerprint } = finding;
-    const obstacle = drafts.tryEdits(() => applyAll(site, finding));
+    const obstacle = drafts.tryEdits(() => applyAll(siteFor(finding), finding));
     if (obstacle) {
       blocked.set(fingerprint, obstacle);
       return false;
@@ -55,10 +58,10 @@ export function attemptRepairs(
   let { topology } = job;
   let failing = failedBefore;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const site = siteOf(topology, job, drafts);
+    const siteFor = sitesOf(topology, job, drafts);
     const stages = [...groupBy(failing.filter(isPending), stageOf)].sort(([a], [b]) => a - b);
     // A round ends with the first stage that changes something, since the later ones must see that change.
-    const hasChanged = stages.some(([, findings]) => findings.filter((each) => repair(site, each)).length > 0);
+    const hasChanged = stages.some(([, findings]) => findings.filter((each) => repair(siteFor, each)).length > 0);
     if (!hasChanged) break;
     const documents = drafts.edited.map(([file, draft]) => ({ file, body: draft.snapshot(), line: () => undefined }));
     topology = job.topologyWith(new Map(documents.map((document) => [document.file, document])));
@@ -77,8 +80,18 @@ function applyAll(site: Site, finding: Finding): void {
   }
 }
 
-function siteOf(topology: Topology, { checkOptions, alertsTo }: RepairJob, drafts: Drafts): Site {
+/** Where a parameter chooses the environment, what is added suits production, for every part that production has. */
+function sitesOf(byDefault: Topology, { checkOptions, alertsTo }: RepairJob, drafts: Drafts): SiteFor {
   const { objectives = {}, severities } = checkOptions;
-  const objectivesOf = resolveObjectives(objectives, topology);
-  return { topology, objectivesOf, severities, alertsTo, draftOf: (file) => drafts.of(file) };
+  const siteOf = (topology: Topology): Site => ({
+    topology,
+    objectivesOf: resolveObjectives(objectives, topology),
+    severities,
+    alertsTo,
+    draftOf: (file) => drafts.of(file),
+  });
+  const usual = siteOf(byDefault);
+  const production = knownOr(byDefault.production()?.topology, undefined);
+  const live = production && siteOf(production);
+  return ({ part }) => (live && hasPart(live.topology, part) ? live : usual);
 }

@@ -86,6 +86,8 @@ export class Draft {
     if (this.originalCount + this.added.size >= MAX_RESOURCES) {
       throw new Blocked({ kind: 'over-limit', limit: 'resources' });
     }
+    // YAML reads a placeholder such as {{ name }} as a map with a map for its key, which cannot be written back.
+    if (JSON.stringify(resource).includes('"[object Object]":')) throw new Blocked('unusual-layout');
     const stem = wantedId.replace(/[^A-Za-z0-9]/g, '').slice(-(MAX_LOGICAL_ID_LENGTH - String(MAX_RESOURCES).length));
     let id = stem;
     for (let count = 2; this.isTaken(id); count++) id = `${stem}${count}`;

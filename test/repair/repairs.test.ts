@@ -82,6 +82,24 @@ test('new logical IDs avoid resources and parameters', async () => {
   expect(mine.resources().JobsDeadLetterQueue.Type).toBe('AWS::S3::Bucket');
 });
 
+test('a queue that only production has is repaired, and pages as production does', async () => {
+  const Parameters = { Stage: { Type: 'String', Default: 'dev', AllowedValues: ['dev', 'prod'] } };
+  const AlarmActions = { 'Fn::If': ['IsLive', [ref('OnCall')], []] };
+  const mine = one(
+    { Jobs: { ...plainQueue(), Condition: 'IsLive' }, OnCall: paging('a'), Errors: otherAlarm({ AlarmActions }) },
+    { ...IN_PRODUCTION, Parameters },
+  );
+  expect((await mine.fix()).exitCode).toBe(0);
+  expect(mine.resources().JobsAgeAlarm).toMatchObject({ Condition: 'IsLive', Properties: { AlarmActions } });
+});
+
+test("a preprocessor's placeholder is not copied", async () => {
+  const tags = '    Properties:\n      Tags:\n        - Key: team\n          Value: {{ team }}\n';
+  const mine = project({ 'template.yaml': `Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n${tags}` });
+  await cli('check', mine.path(), '--fix', ...EMAIL);
+  expect(mine.text()).not.toContain('object Object');
+});
+
 describe('who is told', () => {
   test('with nobody to tell, what needs an alarm is left and the rest is repaired', async () => {
     const mine = one({ Jobs: plainQueue({ VisibilityTimeout: 5 }), ...consumed('Jobs') });
@@ -158,6 +176,38 @@ describe('grants', () => {
     ]);
   });
 
+  test("a schedule's role may write to its new dead-letter queue", async () => {
+    const Target = { Arn: arn('Jobs'), RoleArn: arn('Sender') };
+    const mine = one({
+      Jobs: plainQueue(),
+      Sender: t.role(t.allow('sqs:SendMessage', arn('Jobs'))),
+      Hourly: resource('Scheduler::Schedule', {
+        ScheduleExpression: 'rate(1 hour)',
+        FlexibleTimeWindow: { Mode: 'OFF' },
+        Target,
+      }),
+    });
+    await mine.fix(...EMAIL, '--fail-on', 'warning', '--rule', 'no-delivery-dlq');
+    const { Hourly, Sender } = mine.resources();
+    const failures = arn('HourlyDeliveryFailures');
+    expect(Hourly.Properties.Target).toEqual({ ...Target, DeadLetterConfig: { Arn: failures } });
+    expect(Sender.Properties.Policies[1].PolicyDocument).toEqual(t.document(t.allow(['sqs:SendMessage'], failures)));
+  });
+
+  test('a role that its key names gets a policy beside it, which makes no cycle', async () => {
+    const mine = one({
+      Key: t.key({ ...t.allow('kms:DescribeKey', '*'), Principal: { AWS: arn('JobsRole') } }),
+      Jobs: plainQueue({ KmsMasterKeyId: ref('Key') }),
+      ...consumed('Jobs'),
+      JobsRole: t.role({ ...t.consume('Jobs'), Resource: '*' }),
+    });
+    await mine.fix('--rule', 'consumer-denied');
+    expect(mine.resources().JobsRoleDecryptKeyPolicy.Properties).toMatchObject({
+      Roles: [ref('JobsRole')],
+      PolicyDocument: t.document(t.allow(['kms:Decrypt'], arn('Key'))),
+    });
+  });
+
   test("a SAM function gains a policy beside its templates, and its event's concurrency is capped", async () => {
     const Events = { Work: { Type: 'SQS', Properties: { Queue: arn('Jobs') } } };
     const template = { S3ReadPolicy: { BucketName: 'files' } };
@@ -202,6 +252,12 @@ describe('the proof', () => {
   test('a template stays within 1 MB', async () => {
     const mine = one({ Jobs: plainQueue() }, { Metadata: { Notes: 'x'.repeat(999_000) } });
     expect((await mine.fix(...EMAIL)).left).toEqual(['no-dlq Jobs: over-limit', 'no-age-alarm Jobs: over-limit']);
+  });
+
+  test('a new queue gets a policy where its lack would fail the check', async () => {
+    const mine = one({ Jobs: plainQueue() });
+    await mine.fix(...EMAIL, '--fail-on', 'info', '--rule', 'no-dlq');
+    expect(mine.resources().JobsDeadLetterQueuePolicy.Properties.Queues).toEqual([ref('JobsDeadLetterQueue')]);
   });
 
   const someFaults = [...new Map(FAULTS.map((fault) => [fault.rule, fault])).values()];

@@ -35,8 +35,11 @@ export function addAlarmAction(site: Site, name: PartName): void {
   const alarm = locate<'alarm'>(site, name);
   const path = [...propertiesPathOf(alarm), 'AlarmActions'];
   const { AlarmActions } = alertProperties(site, alarm);
-  if (Array.isArray(AlarmActions)) for (const action of AlarmActions) alarm.draft.append(path, action);
-  else alarm.draft.set(path, AlarmActions);
+  const present = JSON.stringify(alarm.draft.get(path) ?? []);
+  // An alarm on several queues is reported for each of them.
+  if (listOf(AlarmActions).every((action) => present.includes(JSON.stringify(action)))) return;
+  if (!Array.isArray(AlarmActions)) return alarm.draft.set(path, AlarmActions);
+  for (const action of AlarmActions) alarm.draft.append(path, action);
 }
 
 export function addSubscriber(site: Site, name: PartName): void {
@@ -44,7 +47,8 @@ export function addSubscriber(site: Site, name: PartName): void {
   if (!site.alertsTo || !('email' in site.alertsTo)) throw new Blocked('no-alert-address');
   const Properties = { TopicArn: ref(part.logicalId), Protocol: 'email', Endpoint: site.alertsTo.email };
   const subscription = { Type: 'AWS::SNS::Subscription', Condition: condition, Properties };
-  draft.addResource(`${part.logicalId}EmailSubscription`, subscription, owner);
+  const id = `${part.logicalId}EmailSubscription`;
+  if (!draft.isAddedAs(id)) draft.addResource(id, subscription, owner);
 }
 
 /** The topic that this run or an earlier one made for the address. It has no policy, so SNS's default admits alarms. */

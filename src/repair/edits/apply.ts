@@ -1,6 +1,7 @@
 import { addAgeAlarm, addAlarms } from './alarms';
 import { addAlarmAction, addSubscriber } from './alert-actions';
-import { addDeliveryFailures, addRedrive } from './dead-letter-queues';
+import { addRedrive } from './dead-letter-queues';
+import { addDeliveryFailures } from './delivery-failures';
 import { addGrant } from './grants';
 import { removeValue, setValues } from './settings';
 import { Site } from './site';

@@ -1,16 +1,18 @@
 /** Adds one statement for one missing grant. No statement that is there is changed. */
 import { onlyIf } from './expressions';
-import { conditionsBeyond, referTo } from './references';
+import { conditionsBeyond, Reference, referTo } from './references';
 import { isWrittenOut, locate, Located, propertiesPathOf, Site } from './site';
 import { Grantable, GrantFix, PolicyHolder, ServiceGrant } from '../../fixes';
-import { ref } from '../../template/sam/expressions';
+import { getArn, ref } from '../../template/sam/expressions';
 import { Fields, fieldsOf, listOf } from '../../template/values';
-import { ResourcePolicy } from '../../topology';
+import { ResourcePolicy, Role } from '../../topology';
 import { Blocked } from '../obstacle';
 
+/** IAM allows 128 characters, and a number may follow. */
+const MAX_POLICY_NAME_LENGTH = 120;
 const IN_THIS_ACCOUNT = { StringEquals: { 'aws:SourceAccount': ref('AWS::AccountId') } };
 
-export function policyDocument(statement: unknown): Fields {
+function policyDocument(statement: unknown): Fields {
   return { Version: '2012-10-17', Statement: [statement] };
 }
 
@@ -38,37 +40,51 @@ export function serviceStatement(service: string, action: string, resource: unkn
   return { Effect: 'Allow', Principal: { Service: service }, Action: action, Resource: resource, Condition };
 }
 
-/** In the role itself where that can be, so that whatever waits for the role also waits for the grant. */
 function grantToRole(site: Site, roleArn: string | undefined, actions: readonly string[], target: Grantable): void {
-  const part = roleArn === undefined ? undefined : site.topology.find('role', roleArn);
-  if (!part) throw new Blocked({ kind: 'out-of-reach', label: 'the role' });
-  const role = locate<'role'>(site, part);
-  const { draft, owner, condition } = role;
-  const resource = referTo(site, target, part);
-  const document = policyDocument({ Effect: 'Allow', Action: actions, Resource: resource.arn });
-  const conditions = conditionsBeyond(condition, resource);
-  const name = [actions[0].split(':')[1], target.label]
-    .join('')
-    .replace(/[^A-Za-z0-9]/g, '')
-    .slice(0, 100);
+  const role = roleWith(site, roleArn);
+  const reference = referTo(site, target, role.part);
+  allowRole(site, role.part.arn, actions, { ...target, reference, namesRole: keyNamesRole(site, target, role) });
+}
+
+/** What a role is to be allowed to use. */
+interface GrantTarget {
+  readonly label: string;
+  readonly reference: Reference;
+  /** It refers to the role, which therefore cannot refer to it. */
+  readonly namesRole?: boolean;
+}
+
+/** In the role itself where that can be, so that whatever waits for the role also waits for the grant. */
+export function allowRole(site: Site, roleArn: string, actions: readonly string[], target: GrantTarget): void {
+  const role = roleWith(site, roleArn);
+  const { part, draft, owner, condition } = role;
+  const { label, reference, namesRole } = target;
+  const PolicyDocument = policyDocument({ Effect: 'Allow', Action: actions, Resource: reference.arn });
+  const conditions = conditionsBeyond(condition, reference);
+  const [, verb] = actions[0].split(':');
+  const name = (verb + label).replace(/[^A-Za-z0-9]/g, '').slice(0, MAX_POLICY_NAME_LENGTH);
 
   const path = ['Resources', owner, 'Properties', 'Policies'];
   const policies = draft.get(path) ?? [];
-  if (Array.isArray(policies) && holdsItsPolicies(role) && !keyNamesRole(site, target, role)) {
-    const PolicyName = unusedName(
-      name,
-      policies.map((policy) => fieldsOf(policy).PolicyName),
-    );
-    const policy = isWrittenOut(role) ? { PolicyName, PolicyDocument: document } : document;
-    if (!JSON.stringify(policies).includes(JSON.stringify(document))) draft.append(path, onlyIf(conditions, policy));
-    return;
+  if (Array.isArray(policies) && holdsItsPolicies(role) && !namesRole) {
+    if (JSON.stringify(policies).includes(JSON.stringify(PolicyDocument))) return;
+    const takenNames = policies.map((policy) => fieldsOf(policy).PolicyName);
+    const policy = isWrittenOut(role) ? { PolicyName: unusedName(name, takenNames), PolicyDocument } : PolicyDocument;
+    return draft.append(path, onlyIf(conditions, policy));
   }
-  if (condition !== undefined && conditions.length > 0)
-    throw new Blocked({ kind: 'out-of-reach', label: target.label });
+
+  // A resource can have only one condition.
+  if (condition !== undefined && conditions.length > 0) throw new Blocked({ kind: 'out-of-reach', label });
   const id = `${part.logicalId}${name}Policy`;
   if (draft.isAddedAs(id)) return;
-  const Properties = { PolicyName: name, Roles: [ref(part.logicalId)], PolicyDocument: document };
+  const Properties = { PolicyName: name, Roles: [ref(part.logicalId)], PolicyDocument };
   draft.addResource(id, { Type: 'AWS::IAM::Policy', Condition: condition ?? conditions[0], Properties }, owner);
+}
+
+function roleWith(site: Site, arn: string | undefined): Located<Role> {
+  const role = arn === undefined ? undefined : site.topology.find('role', arn);
+  if (!role) throw new Blocked({ kind: 'out-of-reach', label: 'the role' });
+  return locate<'role'>(site, role);
 }
 
 /** SAM passes a function's `Policies` to the function's own role, but not to the roles of its events. */
@@ -76,7 +92,6 @@ function holdsItsPolicies(role: Located): boolean {
   return isWrittenOut(role) || role.part.logicalId === `${role.owner}Role`;
 }
 
-/** The role could not then name the key in turn. */
 function keyNamesRole(site: Site, { arn }: Grantable, { part, draft }: Located): boolean {
   const key = site.topology.find('key', arn);
   return key !== undefined && JSON.stringify(draft.resource(key.logicalId)).includes(part.logicalId);
@@ -113,12 +128,33 @@ function grantToService(site: Site, { service, action, resource, source }: Servi
 }
 
 function denyPlainHttp(site: Site, resource: PolicyHolder, action: string): void {
+  const Condition = { Bool: { 'aws:SecureTransport': 'false' } };
+  const denial = (Resource: unknown): Fields => ({
+    Effect: 'Deny',
+    Principal: '*',
+    Action: action,
+    Resource,
+    Condition,
+  });
+  const queue = site.topology.find('queue', resource.arn);
+  if (queue && site.topology.policiesOf(queue).length === 0) {
+    const located = locate(site, queue);
+    // A queue that this run adds has no live policy to overwrite.
+    if (located.draft.isAdded(located.owner))
+      return addQueuePolicy(located, located.owner, denial(getArn(located.owner)));
+  }
   const policy = policyOf(site, resource);
   const target = referTo(site, resource, policy.part);
-  const Condition = { Bool: { 'aws:SecureTransport': 'false' } };
-  const statement = { Effect: 'Deny', Principal: '*', Action: action, Resource: target.arn, Condition };
   const sid = resource.kind === 'topic' ? 'DenyPlainHttp' : undefined;
-  addStatement(policy, 'PolicyDocument', statement, conditionsBeyond(policy.condition, target), sid);
+  addStatement(policy, 'PolicyDocument', denial(target.arn), conditionsBeyond(policy.condition, target), sid);
+}
+
+/** Only for a queue that this run adds. The policy shares the subject's template and condition. */
+export function addQueuePolicy({ draft, condition }: Located, queueId: string, statement: Fields): void {
+  const id = `${queueId}Policy`;
+  if (draft.isAddedAs(id)) return;
+  const Properties = { Queues: [ref(queueId)], PolicyDocument: policyDocument(statement) };
+  draft.addResource(id, { Type: 'AWS::SQS::QueuePolicy', Condition: condition, Properties }, queueId);
 }
 
 /** A first policy would replace whatever is live. */

@@ -33,6 +33,9 @@ function assign(located: Located, { setting, value }: Assignment, goal: SetGoal 
   if (isOfSamFunction && draft.get(path) === undefined && !isPlainValue(draft.get(inGlobals))) {
     throw notPlain(inGlobals);
   }
+  // cfn-lint wants both attributes, and a key that is replaced is as lost as one that is deleted.
+  const onReplace = ['Resources', owner, 'UpdateReplacePolicy'];
+  if (setting === 'key.retainedOnDelete' && draft.get(onReplace) === undefined) draft.set(onReplace, 'Retain');
   const word = CLOUDFORMATION.spellValue(setting, value);
   if (typeof value === 'number' && LEAST_VALUES.includes(goal)) {
     draft.set(path, Math.max(value, Number(draft.get(path)) || 0));

@@ -54,6 +54,10 @@ const OWN_TYPES: Readonly<Partial<Record<AnyPart['kind'], readonly string[]>>> =
 
 const partsById = oncePerTopology((topology) => new Map(topology.parts.map((part) => [part.id, part])));
 
+export function hasPart(topology: Topology, { id }: PartName): boolean {
+  return partsById(topology).has(id);
+}
+
 export function locate<K extends AnyPart['kind'] = AnyPart['kind']>(site: Site, name: PartName): Located<PartOf<K>> {
   const part = partsById(site.topology).get(name.id) as PartOf<K> | undefined;
   if (!part) throw new Blocked('needs-decision');
