@@ -201,7 +201,7 @@ describe('grants', () => {
       ...consumed('Jobs'),
       JobsRole: t.role({ ...t.consume('Jobs'), Resource: '*' }),
     });
-    await mine.fix('--rule', 'consumer-denied');
+    await mine.fix(...EMAIL);
     expect(mine.resources().JobsRoleDecryptKeyPolicy.Properties).toMatchObject({
       Roles: [ref('JobsRole')],
       PolicyDocument: t.document(t.allow(['kms:Decrypt'], arn('Key'))),
@@ -240,6 +240,12 @@ describe('the proof', () => {
     expect(left).toEqual(names.map((name) => `no-dlq ${name}: new-finding`));
     expect(fixed).toHaveLength(count + 2);
     expect((await mine.fix(...EMAIL)).files).toEqual([]);
+  });
+
+  test('a repair that diff finds unsafe is left: the consumer would start on a queue that nothing guards', async () => {
+    const mine = one({ Key: t.key(), Jobs: plainQueue({ KmsMasterKeyId: ref('Key') }), ...consumed('Jobs') });
+    const { left, files } = await mine.fix('--rule', 'consumer-denied');
+    expect([left, files]).toEqual([['consumer-denied JobsRole: unsafe-change'], []]);
   });
 
   test('a template stays within 500 resources', async () => {

@@ -140,8 +140,9 @@ function denyPlainHttp(site: Site, resource: PolicyHolder, action: string): void
   if (queue && site.topology.policiesOf(queue).length === 0) {
     const located = locate(site, queue);
     // A queue that this run adds has no live policy to overwrite.
-    if (located.draft.isAdded(located.owner))
+    if (located.draft.isAdded(located.owner)) {
       return addQueuePolicy(located, located.owner, denial(getArn(located.owner)));
+    }
   }
   const policy = policyOf(site, resource);
   const target = referTo(site, resource, policy.part);

@@ -26,8 +26,9 @@ export function referTo(site: Site, { arn, label }: Grantable, user: AnyPart): R
     const { owner, condition } = locate(site, part);
     const { Type, Properties } = draft.resource(owner);
     if (part.kind === 'topic') return { arn: ref(part.logicalId), condition };
-    if (part.kind !== 'route' || PRODUCER_TYPES.includes(textOf(Type)))
+    if (part.kind !== 'route' || PRODUCER_TYPES.includes(textOf(Type))) {
       return { arn: getArn(part.logicalId), condition };
+    }
     const { TopicArn, BucketName } = fieldsOf(Properties);
     if (Type === 'AWS::SNS::Subscription') return { arn: TopicArn, condition };
     if (Type === 'AWS::S3::Bucket' && BucketName !== undefined) return { arn: bucketArn(BucketName), condition };

@@ -1,5 +1,7 @@
 import { Builder, Obstacle } from '../obstacle';
 
+const LIMITS = { resources: '500 resources', bytes: '1 MB' };
+
 const INSTEAD: Readonly<Record<Builder, string>> = {
   cdk:
     'CDK writes this template, so change the app. SafeQueue in place of sqs.Queue, or SafeQueueAdoption for a stack ' +
@@ -21,7 +23,7 @@ export function describeObstacle(obstacle: Obstacle): string {
     case 'switched-off':
       return 'The template switches this off, which may be on purpose.';
     case 'runs-alone':
-      return 'The fix would run the function twice at once, and a handler with a reservation of 1 may rely on running alone.';
+      return 'The fix would run the function twice at once, and its handler may rely on running alone.';
     case 'no-alert-target':
       return (
         'The fix needs an alarm, and no alarm in the template names a topic to tell. ' +
@@ -32,9 +34,9 @@ export function describeObstacle(obstacle: Obstacle): string {
     case 'alerts-in-other-region':
       return `An alarm can tell only a topic in its own Region. Give --alerts-to a topic in ${obstacle.region}.`;
     case 'no-policy':
-      return 'The fix needs a first policy on the resource, which would overwrite one that was set outside the template.';
+      return 'The fix needs a first policy on the resource, which would overwrite any that was set elsewhere.';
     case 'not-plain':
-      return `${obstacle.property} comes from a parameter, a function or a string, or has another shape than the fix needs.`;
+      return `${obstacle.property} comes from a parameter or a function, or is not the list or map that the fix needs.`;
     case 'shared-anchor':
       return `${obstacle.property} is shared through a YAML anchor, so a change could reach other resources.`;
     case 'not-written':
@@ -50,7 +52,7 @@ export function describeObstacle(obstacle: Obstacle): string {
     case 'unusual-layout':
       return 'The file is laid out in a way that cannot be edited safely here.';
     case 'over-limit':
-      return `The fix would take the template past CloudFormation's limit of ${LIMITS[obstacle.limit]}. Split the stack.`;
+      return `The template would pass CloudFormation's limit of ${LIMITS[obstacle.limit]}. Split the stack.`;
     case 'not-cured':
       return 'The fix was tried, and did not cure the finding.';
     case 'new-finding': {
@@ -62,5 +64,3 @@ export function describeObstacle(obstacle: Obstacle): string {
       return `diff finds the fix unsafe: ${obstacle.change.message}`;
   }
 }
-
-const LIMITS = { resources: '500 resources', bytes: '1 MB' };

@@ -54,8 +54,9 @@ export function fixTemplates(
   else io.stderr.write(summary);
   if (patch && format === 'text') io.stdout.write(patch.text);
   const patchFolder = patch && relative(process.cwd(), patch.folder);
-  if (patchFolder)
+  if (patchFolder) {
     io.stderr.write(`A template lies outside this folder, so apply the patch in ${printable(patchFolder)}.\n`);
+  }
   return { hasWritten: !isDryRun && plan.changes.length > 0, fields: repairFields(plan, patch?.text) };
 }
 
