@@ -44,7 +44,10 @@ export function planRepairs(job: RepairJob): RepairPlan {
   admission.admitAll(job.findings);
 
   const { proof, refused } = admission;
-  const failing = new Set((proof?.failing ?? job.findings).map(({ fingerprint }) => fingerprint));
+  const remaining = new Set((proof?.remaining ?? job.findings).map(({ fingerprint }) => fingerprint));
+  // A finding that another repair only makes milder has not been fixed.
+  const isLeft = ({ fingerprint }: Finding): boolean =>
+    remaining.has(fingerprint) && !(proof?.changes.length && proof.attempt.repaired.has(fingerprint));
   const obstacleTo = (finding: Finding): Obstacle =>
     refused.get(finding) ?? blocked.get(finding.fingerprint) ?? { kind: 'not-cured' };
   return {
@@ -52,10 +55,8 @@ export function planRepairs(job: RepairJob): RepairPlan {
       ...change,
       ...summaryOf(proof!.attempt.drafts.byFile.get(change.file)!),
     })),
-    fixed: job.findings.filter(({ fingerprint }) => !failing.has(fingerprint)),
-    left: job.findings
-      .filter(({ fingerprint }) => failing.has(fingerprint))
-      .map((finding) => ({ finding, obstacle: obstacleTo(finding) })),
+    fixed: job.findings.filter((finding) => !isLeft(finding)),
+    left: job.findings.filter(isLeft).map((finding) => ({ finding, obstacle: obstacleTo(finding) })),
     drills: proof?.drills ?? { before: [], after: [] },
   };
 }

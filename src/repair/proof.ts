@@ -2,7 +2,7 @@
 import { Attempt } from './attempt';
 import { Templates } from './drafts';
 import { FileChange } from './files';
-import { failingIn, RepairJob } from './job';
+import { RepairJob } from './job';
 import { Obstacle } from './obstacle';
 import { Change, diff } from '../diff';
 import { drillChanges } from '../diff/drills';
@@ -10,7 +10,8 @@ import { Pair } from '../diff/match';
 import { Pairing } from '../diff/pairing';
 import { touchedQueues } from '../diff/touched';
 import { DrillResult, runDrills } from '../drills';
-import { Finding } from '../rules';
+import { failingFindings } from '../report/findings/report';
+import { check, Finding } from '../rules';
 import { Document } from '../template/files/document';
 import { Part, Queue, Topology } from '../topology';
 
@@ -29,8 +30,8 @@ export interface Objection {
 export interface Proof {
   readonly attempt: Attempt;
   readonly changes: readonly FileChange[];
-  /** The findings that would still fail. */
-  readonly failing: readonly Finding[];
+  /** The findings that would still be reported, of any severity. */
+  readonly remaining: readonly Finding[];
   /** Of the queues whose drills could differ. */
   readonly drills: Pair<readonly DrillResult[]>;
 }
@@ -52,10 +53,11 @@ export class Prover {
     const { job } = this;
     const { changes, documents, objections } = this.textsOf(attempt);
     if (objections.length > 0) return objections;
-    if (changes.length === 0) return { attempt, changes, failing: job.findings, drills: { before: [], after: [] } };
+    if (changes.length === 0) return { attempt, changes, remaining: job.findings, drills: { before: [], after: [] } };
 
     const after = job.topologyWith(documents);
-    const failing = failingIn(after, job);
+    const result = check(after, job.checkOptions);
+    const failing = failingFindings({ result, failOn: job.failOn });
     const unwanted = failing.flatMap((finding) => this.objectionTo(finding, attempt));
     if (unwanted.length > 0) return unwanted;
 
@@ -65,7 +67,7 @@ export class Prover {
     const pairing = new Pairing(job.topology, after);
     const drills = this.drill(touchedQueues(pairing), after);
     const harmful = unsafeAmong(drillChanges(drills, pairing));
-    return harmful.length > 0 ? harmful : { attempt, changes, failing, drills };
+    return harmful.length > 0 ? harmful : { attempt, changes, remaining: result.findings, drills };
   }
 
   private textsOf({ drafts }: Attempt): {

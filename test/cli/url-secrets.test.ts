@@ -70,6 +70,7 @@ describe.each([
   test.each(
     [
       ...inFormats(['check'], 'text json sarif junit'),
+      ...inFormats(['check', '--fix', '--dry-run', '--fail-on=warning', '--alerts-to=a@example.com'], 'text json'),
       ...inFormats(['drill', '--drill', 'poison', '--verbose'], 'text json junit markdown html'),
       ...inFormats(['cost', '--messages', '1000'], 'text json markdown'),
       ...inFormats(['diff', join(__dirname, 'fixtures/webhook.template.json')], 'text json markdown'),
