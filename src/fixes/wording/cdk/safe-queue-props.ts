@@ -5,10 +5,10 @@ import { CdkAuthorship, SAFE_QUEUE_CLASSES } from '../../authorship';
 export interface SafeQueuePlace {
   /** The construct that the app creates. */
   readonly owner: CdkAuthorship;
-  /** The path of one of the queue's props among the owner's. */
-  pathOf(prop: string): string;
   /** The path from the queue down to the construct, such as `DeadLetterQueue`. Empty for the queue itself. */
   readonly below: string;
+  /** The path of one of the queue's props among the owner's. */
+  pathOf(prop: string): string;
 }
 
 /** Undefined unless this package's constructs make it. A `PriorityQueue` takes the props of each of its two queues. */
