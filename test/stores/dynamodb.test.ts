@@ -103,10 +103,13 @@ describe('the role', () => {
   });
 
   test('a policy that is not in the templates gives a caveat', async () => {
-    const { aws, asWork } = app({ resources, policies: ['arn:aws:iam::123456789012:policy/shared'] });
-    expect(await asWork(put)).not.toBeInstanceOf(Error);
+    const { aws } = app({ resources, policies: ['arn:aws:iam::123456789012:policy/shared'] });
+    aws.function('Work').handle(put);
+    const message = aws.queue('Jobs').send('job');
+    await aws.advance(1);
+    expect(message.story()).toContain('processed by Work');
     expect(aws.notChecked).toContainEqual({ resource: 'Work', reason: expect.stringContaining('dynamodb:PutItem') });
-    expect(aws.timeline()).toContain('Work: not checked: access to dynamodb:PutItem is unknown');
+    expect(message.story()).toContain('Work: not checked: access to dynamodb:PutItem is unknown');
   });
 
   test("a denied call is in the message's story", async () => {
@@ -115,6 +118,7 @@ describe('the role', () => {
     const message = aws.queue('Jobs').send('job');
     await aws.advance(1);
     expect(message.story()).toMatch(/Work: dynamodb:PutItem failed with AccessDeniedException: .*table\/orders/);
+    expect(aws.timeline()).not.toContain('PutItem');
   });
 });
 

@@ -21,6 +21,8 @@ const ROUTINE = new Set<EmulatorEvent['type']>([
   'empty-receive',
   'invoked',
   'logged',
+  'call-failed',
+  'call-not-checked',
 ]);
 
 /**
