@@ -30,7 +30,7 @@ Resources:
   );
 
   test('decide the values that are checked', async () => {
-    expect((await cli('check', file)).stdout).not.toContain('901');
+    expect((await cli('check', file, '--parameter', 'Env=dev')).stdout).not.toContain('901');
     expect((await cli('check', file, '--parameter', 'Env=prod', '--region', 'eu-west-1')).stdout).toContain('901');
   });
 
