@@ -149,6 +149,7 @@ test.each([
   [['--fix', '--alerts-to', 'arn:aws:sns:eu-west-1:111122223333:a.fifo'], 'FIFO topic'],
   [['--fix', '--dry-run', '--format', 'sarif'], '--format text or json'],
   [['--fix', '--write-baseline', 'baseline.json'], 'cannot be used with'],
+  [['--fix', '--deployed', 'Shop'], 'cannot be used with'],
 ])('%j is refused', async (flags, message) => {
   const mine = bare();
   const { exitCode, stderr } = await cli('check', mine.path(), ...flags);
