@@ -22,7 +22,8 @@ export class Activity {
       this.report();
     } else if (this.working.delete(worker) && this.working.size === 0) {
       // One piece of work often hands over to the next, and the clock must not run on in between.
-      queueMicrotask(() => this.report());
+      // Jest's fake timers would hold back `queueMicrotask`.
+      void Promise.resolve().then(() => this.report());
     }
   }
 

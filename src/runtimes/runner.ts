@@ -43,8 +43,11 @@ export class Runner {
   private readonly runnables = new Map<FunctionPlan, RunnableFunction>();
   /** What `close` must undo. */
   private readonly cleanUps: (() => unknown)[] = [];
-  /** A handler in this process may invoke one of ours, and its patched timers and sockets must not become ours. */
-  private readonly ownContext = new AsyncResource('Runner');
+  /**
+   * A handler in this process may invoke one of ours, and its patched timers and sockets must not become ours.
+   * It is marked as destroyed, which leaves it usable, so that Jest does not report it as an open handle.
+   */
+  private readonly ownContext = new AsyncResource('Runner').emitDestroy();
 
   constructor(
     private readonly emulator: Emulator,

@@ -8,7 +8,7 @@ import { devDependencies } from '../../package.json';
 /** `.ci/install-tools` provides the second. */
 const NODES = ['node', 'node-current'];
 const RUNNERS = {
-  Jest: `${JEST} jest.test.js`,
+  Jest: `${JEST} --detectOpenHandles jest.test.js`,
   Vitest: 'node_modules/vitest/vitest.mjs run --testTimeout 300000 vitest.test.mjs',
   'node:test': '--test node.test.mjs',
 };
@@ -32,7 +32,10 @@ describe.each(NODES)('on %s', (node) => {
     async (runner) => {
       rmSync(pidFile, { force: true });
       const { exitCode, output } = await outcomeOf(folder, `${node} ${RUNNERS[runner]}`);
-      expect({ exitCode, output }).toEqual({ exitCode: 0, output: expect.not.stringContaining('did not exit') });
+      expect({ exitCode, output }).toEqual({
+        exitCode: 0,
+        output: expect.not.stringMatching(/did not exit|open handle/),
+      });
 
       const pids = readFileSync(pidFile, 'utf8').trim().split('\n');
       expect(pids.length).toBeGreaterThanOrEqual(2);

@@ -82,6 +82,16 @@ test('an emulation that is never closed loses its processes to the next, and can
   expect(() => process.kill(laterPid, 0)).toThrow('ESRCH');
 });
 
+test("Jest's fake timers do not stop it", async () => {
+  const aws = emulate(samApp(PID), { handlers: 'auto' });
+  jest.useFakeTimers();
+  try {
+    expect(await pidOf(aws)).toBeGreaterThan(0);
+  } finally {
+    jest.useRealTimers();
+  }
+});
+
 describe('code that cannot run', () => {
   const inS3 = () => samApp({}, { CodeUri: 's3://bucket/key.zip' });
 

@@ -24,13 +24,13 @@ const SECONDS: OptionRule = {
 };
 
 const EMULATE_OPTIONS: OptionRules<EmulateOptions> = {
-  handlers: oneOf(['auto']),
   seed: SHARED_OPTIONS.seed,
   faults: ANY_VALUE,
   assumptions: ANY_VALUE,
   start: DATE,
   ioLimit: ANY_VALUE,
   allowNotChecked: TRUE_OR_FALSE,
+  handlers: oneOf(['auto']),
   forward: ANY_VALUE,
   forwardDynamoDb: TRUE_OR_FALSE,
   ...SOURCE_OPTIONS,
