@@ -61,12 +61,16 @@ export class OwnCode implements ProcessOwner {
 
   /** For a function that can run. */
   public handlerFor(fn: LambdaFunction, environment?: Variables): Handler {
-    const handler: Handler = (invocation) => {
+    const start: Handler = (invocation) => {
       if (!processOwners.has(this)) this.takeOverFromOthers();
-      if (!this.handlers.has(handler)) this.handlers.set(handler, this.runner.handlerFor(fn, { environment })!);
-      this.handlers.get(handler)!(invocation);
+      if (!this.handlers.has(start)) this.handlers.set(start, this.runner.handlerFor(fn, { environment })!);
+      this.handlers.get(start)!(invocation);
     };
-    return handler;
+    // The clock waits after each timer, so a mapping's batches take turns, and no result depends on a race.
+    return (invocation) => {
+      if (invocation.deliveries.length > 0) this.emulator.clock.after(0, () => start(invocation));
+      else start(invocation);
+    };
   }
 
   public async close(): Promise<void> {

@@ -92,6 +92,18 @@ test("Jest's fake timers do not stop it", async () => {
   }
 });
 
+test('batches take turns, so the order of a run never depends on which process is quicker', async () => {
+  const code = `exports.handler = async ({ Records: [{ body }] }) => {
+    await new Promise((resolve) => setTimeout(resolve, Number(body)));
+    console.log(body);
+  };`;
+  const aws = emulate(samApp({ 'src/index.js': code }), { handlers: 'auto' });
+  for (const milliseconds of ['600', '1', '50']) aws.queue('Jobs').send(milliseconds);
+  await aws.advance(1);
+  expect(aws.function('Fn').logs).toEqual(['600', '1', '50']);
+  expect(aws.queue('Jobs')).toHaveProcessed(['600', '1', '50']);
+});
+
 describe('code that cannot run', () => {
   const inS3 = () => samApp({}, { CodeUri: 's3://bucket/key.zip' });
 
