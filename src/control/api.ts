@@ -1,21 +1,34 @@
 /** The HTTP API through which a test in any language drives `serve`. docs/control-api.md describes each call. */
-import { Endpoint } from './endpoint';
+import { purge, replay } from './dead-letters';
+import { Endpoint, numberInQuery } from './endpoint';
 import { ControlError } from './errors';
-import { publish, putEvent, send } from './sending';
+import { consumer } from './faults';
+import { graph } from './live-graph';
+import { events } from './recent-events';
+import { publish, putEvent, send, traffic } from './sending';
 import { ServedApp } from './served-app';
 import { messages, state } from './state';
 import { story } from './story';
-import { advance, reset } from './time';
+import { advance, reset, speed } from './time';
 import { AwsError, InputError, MissingFifoId } from '../aws/errors';
 import { ApiRequest, ApiResponse } from '../aws/http';
 import { isJsonObject, JsonObject, parseJson } from '../common/json';
-import { optionsProblem } from '../common/option-rules';
+import { optionsProblem, valueProblem } from '../common/option-rules';
 import { header, response } from '../wire/http';
 import { CONTROL_PATH } from '../wire/server';
 
 const ENDPOINTS = new Map<string, Endpoint>(
-  Object.entries({ send, publish, 'put-event': putEvent, advance, reset, state, messages, story }),
+  Object.entries({
+    ...{ send, publish, 'put-event': putEvent, traffic },
+    ...{ consumer, replay, purge },
+    ...{ advance, speed, reset },
+    ...{ state, messages, story, events, graph },
+  }),
 );
+
+/** A caller that sends this header needs the server to record for only so many real seconds after its call. */
+const RECORD_FOR = 'record-for';
+const RECORDING_TIME = numberInQuery(0, 3600);
 
 /** They keep a page of another origin from loading an answer as a script, an image or a frame. */
 const PRIVATE = {
@@ -30,9 +43,11 @@ export async function answerControl(
   request: ApiRequest,
   onFault?: (error: unknown) => void,
 ): Promise<ApiResponse> {
+  let afterAnswer: (() => void) | undefined;
   try {
     refuseOtherOrigins(request);
-    app.keepHistory();
+    afterAnswer = keepRecording(app, request);
+    app.consumers.forgetDeletedQueues(app.emulator);
     const url = new URL(request.url, app.server.endpoint);
     const name = url.pathname.slice(CONTROL_PATH.length + 1);
     const endpoint = endpointCalled(name, request.method);
@@ -45,7 +60,18 @@ export async function answerControl(
     if (error instanceof AwsError || error instanceof InputError) return json(400, { error: error.message });
     onFault?.(error);
     return json(500, { error: `The emulator failed: ${error}` });
+  } finally {
+    afterAnswer?.();
   }
+}
+
+/** Gives the function that starts the countdown to the end of the recording, if the caller set one. */
+function keepRecording({ recorder }: ServedApp, request: ApiRequest): (() => void) | undefined {
+  const seconds = header(request, RECORD_FOR) || undefined;
+  const problem = valueProblem('The header Record-For', seconds, RECORDING_TIME);
+  if (problem) throw new ControlError(400, problem);
+  const release = recorder.hold();
+  return seconds === undefined ? undefined : () => void setTimeout(release, Number(seconds) * 1000).unref();
 }
 
 /** A browser names the page's origin in every POST, and says of any request whether another site made it. */

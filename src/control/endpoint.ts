@@ -15,4 +15,12 @@ export const TEXT: OptionRule = {
   advice: 'Give a string that is not empty.',
 };
 
+/** A query holds only text. */
+export function numberInQuery(min: number, max: number): OptionRule {
+  return {
+    accepts: (value) => value !== '' && Number(value) >= min && Number(value) <= max,
+    advice: `Give a number from ${min} to ${max}.`,
+  };
+}
+
 export const OBJECT: OptionRule = { accepts: isJsonObject, advice: 'Give a JSON object.' };

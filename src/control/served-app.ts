@@ -1,6 +1,10 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { CodeTrial } from './code-trial';
+import { Consumers } from './consumers';
+import { Feed } from './feed';
 import { History } from './history';
+import { Recorder } from './recorder';
+import { Traffic } from './traffic';
 import { passSettingsOn } from '../actions/state-for';
 import { SQS } from '../aws/limits';
 import { Emulator } from '../emulator/emulator';
@@ -14,8 +18,10 @@ import { prepareForward, StoreOptions, Stores, storesOf, useStores } from '../st
 import { Topology } from '../topology';
 import { RunningServer, ServerOptions, startServer } from '../wire/server';
 
-/** A long advance lets the server answer other requests after this many timers. */
-const TIMERS_PER_TURN = 20_000;
+/** A long advance lets the server answer other requests after this many real milliseconds. */
+const LONGEST_TURN = 50;
+/** It reads the real clock once in so many timers. */
+const TIMERS_PER_LOOK = 100;
 /** In real milliseconds: how long a reload waits for the invocations that are running. */
 const GRACE = 500;
 
@@ -42,8 +48,12 @@ export class ServedApp {
   public emulator: Emulator;
   public server!: RunningServer;
   public runner?: Runner;
+  public consumers = new Consumers();
+  public readonly traffic = new Traffic();
+  public readonly recorder: Recorder = new Recorder(this);
+  /** How many reloads have gone live. */
+  public reloads = 0;
   private readonly codeTrial = new CodeTrial();
-  private recent?: History;
   private lastChange: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -54,13 +64,14 @@ export class ServedApp {
     this.listenTo(this.emulator);
   }
 
-  /** Recording costs time on every message, so it starts only when this is first asked for. */
+  /** Only for someone who holds the recorder, as each call of the control API does. */
   public get history(): History {
-    return this.keepHistory();
+    return this.recorder.recording!.history;
   }
 
-  public keepHistory(): History {
-    return (this.recent ??= new History(this.emulator));
+  /** Only for someone who holds the recorder. */
+  public get feed(): Feed {
+    return this.recorder.recording!.feed;
   }
 
   public async start(control?: ServerOptions['control']): Promise<void> {
@@ -71,16 +82,29 @@ export class ServedApp {
     this.server.clockSync.scheduleNext();
   }
 
-  /** Lets so many seconds pass at once. The clock stands still for as long as a handler works. */
-  public advance(seconds: number): Promise<void> {
+  /**
+   * Lets so many seconds pass at once, or fewer if an event comes that `endsAt` accepts.
+   * The clock stands still for as long as a handler works.
+   */
+  public advance(seconds: number, endsAt?: (event: EmulatorEvent) => boolean): Promise<void> {
     return this.withClockHeld(async () => {
       const { emulator, runner } = this;
       const { clock } = emulator;
-      const end = clock.now + millis(seconds);
-      let timers = 0;
-      const mustPause = (): boolean =>
-        Boolean(runner?.busy) || emulator.pendingIo > 0 || ++timers % TIMERS_PER_TURN === 0;
-      while (clock.runUntil(end, mustPause)) await (runner?.busy ? runner.idle() : nextTurn());
+      let end = clock.now + millis(seconds);
+      const stopListening = emulator.listen((event) => {
+        if (endsAt?.(event)) end = clock.now;
+      });
+      const runUntilPause = (limit: number): boolean => {
+        const pauseAt = performance.now() + LONGEST_TURN;
+        let timers = 0;
+        const isTurnOver = (): boolean => ++timers % TIMERS_PER_LOOK === 0 && performance.now() > pauseAt;
+        return clock.runUntil(
+          limit,
+          () => end < limit || Boolean(runner?.busy) || emulator.pendingIo > 0 || isTurnOver(),
+        );
+      };
+      while (runUntilPause(end)) await (runner?.busy ? runner.idle() : nextTurn());
+      stopListening();
     });
   }
 
@@ -89,8 +113,10 @@ export class ServedApp {
     return this.withClockHeld(async () => {
       const next = this.freshEmulator(this.emulator.topology);
       await this.runner?.close();
+      this.traffic.stopAll();
+      this.consumers = new Consumers();
       this.switchTo(next);
-      this.recent = new History(next);
+      this.recorder.startAfresh();
       this.runner = this.options.runnerFor?.(next, this.server, this.options);
       this.runner?.install();
     });
@@ -120,6 +146,10 @@ export class ServedApp {
       settleFinishedInvocations(previous);
       runner?.install();
       const kept = takeOver(next, previous);
+      this.consumers.forgetDeletedQueues(previous);
+      this.consumers.moveTo(next);
+      this.traffic.moveTo(next);
+      this.reloads++;
       for (const each of kept) passSettingsOn(each.previous, each.next);
       this.options = options;
       this.runner = runner;
@@ -148,7 +178,7 @@ export class ServedApp {
   private listenTo(emulator: Emulator): void {
     emulator.listen((event) => {
       if (emulator !== this.emulator) return;
-      this.recent?.record(event);
+      this.recorder.record(event);
       this.options.onEvent?.(event, emulator);
     });
   }

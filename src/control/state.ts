@@ -1,30 +1,22 @@
 /** The calls that read the app, and change nothing. */
-import { Endpoint, TEXT } from './endpoint';
+import { addressOf } from './address';
+import { AppState, ClockReading, MessagesAnswer, MessageView, QueueStatus } from './answers';
+import { replayStatusOf } from './dead-letters';
+import { Endpoint, numberInQuery, TEXT } from './endpoint';
 import { queueCalled } from './find';
-import { urlOf } from '../actions';
-import { Emulator, EmulatedQueue, Message } from '../emulator';
+import { graphVersionOf } from './live-graph';
+import { ServedApp } from './served-app';
+import { Emulator, Message } from '../emulator';
 import { notCheckedIn } from '../emulator/narration/not-checked';
 
 /** How many messages one call shows. */
 const MOST_MESSAGES = 100;
 
-/** How a client finds a queue. One that the API made has no logical ID. */
-export interface QueueAddress {
-  readonly label: string;
-  readonly logicalId: string | null;
-  readonly url: string;
-  readonly arn: string;
-}
-
 export const state: Endpoint<object> = {
   method: 'GET',
   fields: {},
-  answer(_, { emulator, server }) {
-    const { ledger } = emulator;
-    const queues = [...emulator.queues.values()].map((queue) => {
-      const { visible, inFlight, delayed } = queue.store;
-      return { ...addressOf(queue, emulator, server.endpoint), visible, inFlight, delayed, ledger: ledger.of(queue) };
-    });
+  answer(_, app): AppState {
+    const { emulator } = app;
     const alarms = [...emulator.alarms.values()].map(({ alarm, state: alarmState, firedAt }) => ({
       label: alarm.label,
       logicalId: alarm.logicalId,
@@ -32,35 +24,70 @@ export const state: Endpoint<object> = {
       state: alarmState,
       firedAt: firedAt === undefined ? null : firedAt / 1000,
     }));
-    return { ...clockOf(emulator), queues, ledger: ledger.total(), alarms, notChecked: notCheckedIn(emulator) };
+    return {
+      ...clockOf(emulator),
+      speed: app.server.clockSync.speed,
+      graphVersion: graphVersionOf(app),
+      queues: queueStatuses(app),
+      ledger: emulator.ledger.total(),
+      alarms,
+      traffic: app.traffic.status,
+      notChecked: notCheckedIn(emulator),
+    };
   },
 };
 
-export const messages: Endpoint<{ readonly queue: string }> = {
+interface MessagesInput {
+  readonly queue: string;
+  readonly id?: string;
+  readonly limit?: string;
+  readonly maxLength?: string;
+}
+
+export const messages: Endpoint<MessagesInput> = {
   method: 'GET',
-  fields: { queue: TEXT },
+  fields: { queue: TEXT, id: TEXT, limit: numberInQuery(1, MOST_MESSAGES), maxLength: numberInQuery(0, 2 ** 20) },
   required: ['queue'],
-  answer(input, { emulator, server }) {
-    const queue = queueCalled(input.queue, emulator, server.endpoint);
-    return { total: queue.size, messages: queue.store.oldest(MOST_MESSAGES).map(viewOf) };
+  answer({ queue: name, id, limit = MOST_MESSAGES, maxLength = Infinity }, { emulator, server }): MessagesAnswer {
+    const queue = queueCalled(name, emulator, server.endpoint);
+    const wanted = queue.store.oldest(Number(limit)).filter((message) => id === undefined || message.id === id);
+    return { total: queue.size, messages: wanted.map((message) => viewOf(message, Number(maxLength))) };
   },
 };
 
-/** `elapsed` is in seconds, and is the scale of every `at` and `firedAt`. */
-export function clockOf({ clock }: Emulator): { time: string; elapsed: number } {
+export function clockOf({ clock }: Emulator): ClockReading {
   return { time: new Date(clock.timestamp).toISOString(), elapsed: clock.now / 1000 };
 }
 
-export function addressOf(queue: EmulatedQueue, { topology }: Emulator, endpoint: string): QueueAddress {
-  const { label, declared, arn } = queue;
-  return { label, logicalId: declared?.logicalId ?? null, url: urlOf(arn, topology, endpoint), arn };
+function queueStatuses({ emulator, server, consumers, runner }: ServedApp): QueueStatus[] {
+  const consumed = new Set([
+    ...[...emulator.mappings.values()].filter(({ fn }) => fn.hasHandler).map(({ queue }) => queue.arn),
+    ...(runner?.workers ?? []).filter(({ launcher }) => launcher).map(({ worker }) => worker.queueArn),
+  ]);
+  return [...emulator.queues.values()].map((queue) => {
+    const { visible, inFlight, delayed } = queue.store;
+    const [oldest] = queue.store.oldest(1);
+    return {
+      ...addressOf(queue, emulator, server.endpoint),
+      fifo: queue.fifo,
+      visible,
+      inFlight,
+      delayed,
+      oldestAge: oldest ? (emulator.clock.now - oldest.sentAt) / 1000 : null,
+      ledger: emulator.ledger.of(queue),
+      consumer: consumers.modeOf(queue),
+      runsConsumer: consumed.has(queue.arn),
+      replay: replayStatusOf(queue),
+    };
+  });
 }
 
-function viewOf(message: Message): object {
+function viewOf(message: Message, maxLength: number): MessageView {
   const attributes = Object.entries(message.details.attributes ?? {});
   return {
     id: message.id,
-    body: message.body,
+    body: message.body.slice(0, maxLength),
+    length: message.body.length,
     attributes: Object.fromEntries(attributes.map(([name, value]) => [name, value.StringValue ?? value.BinaryValue])),
     groupId: message.groupId ?? null,
     state: message.state,

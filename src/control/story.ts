@@ -1,8 +1,10 @@
+import { StoryAnswer, StoryStepView } from './answers';
 import { Endpoint, TEXT } from './endpoint';
 import { ControlError } from './errors';
 import { ServedApp } from './served-app';
-import { EmulatorEvent } from '../emulator';
-import { storyOf } from '../emulator/narration';
+import { Emulator, EmulatorEvent } from '../emulator';
+import { eventsOfStory, Omission } from '../emulator/narration/story';
+import { describeEvent, wordingOf } from '../emulator/narration/wording';
 
 /** A longer story loses its middle. */
 const MOST_STEPS = 500;
@@ -12,13 +14,21 @@ export const story: Endpoint<{ readonly id: string }> = {
   method: 'GET',
   fields: { id: TEXT },
   required: ['id'],
-  answer({ id }, app) {
+  answer({ id }, app): StoryAnswer {
     const { emulator, history } = app;
     const origin = originOf(id, app);
-    const steps = storyOf(history.events, origin, emulator, { maxLines: MOST_STEPS });
-    return { complete: history.hasAllOf(origin), steps: steps.map(({ at, text }) => ({ at: at / 1000, text })) };
+    const steps = eventsOfStory(history.events, origin, emulator, MOST_STEPS);
+    return { complete: history.hasAllOf(origin), steps: steps.map((step) => stepViewOf(step, emulator)) };
   },
 };
+
+function stepViewOf(step: EmulatorEvent | Omission, emulator: Emulator): StoryStepView {
+  const { type } = step;
+  const at = step.at / 1000;
+  if (step.type === 'omitted') return { at, type, text: step.text, resource: null, detail: step.text };
+  const { place, text } = wordingOf(step, emulator);
+  return { at, type, text: describeEvent(step, emulator), resource: place, detail: emulator.conceal(text) };
+}
 
 function originOf(id: string, { emulator, history }: ServedApp): number {
   const serial = emulator.ids.serialOf(id);

@@ -2,6 +2,8 @@ import { Heap } from 'heap-js';
 
 /** An agenda with fewer items than this is never swept. */
 const MIN_SWEEP = 1024;
+/** To find more than one in so many of a heap's items, it is quicker to read them all. */
+const SMALL_SHARE = 16;
 
 /**
  * A priority queue for items that mostly arrive in order, as messages and timers do. Those go to the end of a list, at
@@ -54,19 +56,29 @@ export class Agenda<T> {
     return item;
   }
 
-  /** The first live items, in order. It reads no more of the list than it needs. */
+  /** The first live items, in order. It reads little more than it needs. */
   public first(count: number): T[] {
     const fromList: T[] = [];
     for (let index = this.head; index < this.inOrder.length && fromList.length < count; index++) {
       if (this.isLive(this.inOrder[index]!)) fromList.push(this.inOrder[index]!);
     }
-    const others = this.outOfOrder?.toArray().filter(this.isLive) ?? [];
-    return [...fromList, ...others].sort(this.compare).slice(0, count);
+    return [...fromList, ...this.firstOutOfOrder(count)].sort(this.compare).slice(0, count);
   }
 
   /** Every live item, in order. */
   public toArray(): T[] {
     return this.first(Infinity);
+  }
+
+  /** At least the first `count` live items of the heap, in any order. */
+  private firstOutOfOrder(count: number): T[] {
+    const heap = this.outOfOrder;
+    if (!heap) return [];
+    for (let wanted = count; wanted < heap.length / SMALL_SHARE; wanted *= 4) {
+      const live = heap.top(wanted).filter(this.isLive);
+      if (live.length >= count) return live;
+    }
+    return heap.toArray().filter(this.isLive);
   }
 
   private sweep(): void {

@@ -4,7 +4,7 @@ import { AddressInfo, Socket } from 'node:net';
 import { BufferedRequest } from './buffered-request';
 import { certificateError, followsUnsubscribeUrl } from './envelope-links';
 import { handleRequest, errorResponse } from './handle-request';
-import { header, isRestCall } from './http';
+import { header, isRestCall, response, withHeader } from './http';
 import { servedUrls } from './served-urls';
 import { WallClockSync } from './wall-clock-sync';
 import { AwsError } from '../aws/errors';
@@ -14,6 +14,8 @@ import { Emulator } from '../emulator/emulator';
 const HOST = '127.0.0.1';
 /** No AWS API has such a path, since no account or bucket starts with an underscore. */
 export const CONTROL_PATH = '/_control';
+/** The console's page. It holds no data, and so lies outside `CONTROL_PATH`. */
+export const CONSOLE_PATH = '/_console';
 const LOCAL_HOST = /^(127\.0\.0\.1|([\w.-]+\.)?localhost|host\.docker\.internal)(:\d+)?$/i;
 
 export interface ServerOptions {
@@ -27,6 +29,8 @@ export interface ServerOptions {
   readonly onFault?: (error: unknown) => void;
   /** Answers the requests whose path starts with `CONTROL_PATH`. It must not reject. @default there is no such API */
   readonly control?: (request: ApiRequest) => Promise<ApiResponse>;
+  /** What a GET of `CONSOLE_PATH` gives. A browser that asks for `/` is sent there. @default there is no console */
+  readonly consolePage?: () => ApiResponse;
 }
 
 export interface RunningServer {
@@ -44,7 +48,7 @@ export interface RunningServer {
  */
 export async function startServer(
   emulator: Emulator,
-  { port = 0, speed = 1, throttle, onFault, control }: ServerOptions = {},
+  { port = 0, speed = 1, throttle, onFault, control, consolePage }: ServerOptions = {},
 ): Promise<RunningServer> {
   const hangUps = new WeakMap<Socket, AbortSignal>();
   // An idle connection is never closed, as a client may be about to use it.
@@ -53,7 +57,10 @@ export async function startServer(
       const request = { method: incoming.method!, url: incoming.url!, headers: incoming.headers, body: body ?? '' };
       const isForControl = control !== undefined && request.url.startsWith(CONTROL_PATH);
       const exceededLimit = body ? undefined : incoming.maxBody;
-      const error = reasonToReject(request, exceededLimit) ?? (isForControl ? undefined : notForAws(request));
+      const rejection = reasonToReject(request, exceededLimit);
+      const page = request.method === 'GET' && !rejection && consolePage && pageFor(request, consolePage);
+      if (page) return send(outgoing, page);
+      const error = rejection ?? (isForControl ? undefined : notForAws(request));
       if (error) return send(outgoing, errorResponse(request, error));
       const reply = isForControl ? answerControl(request) : answer(request, incoming);
       sendWhenReady(outgoing, reply);
@@ -112,6 +119,16 @@ function reasonToReject(request: ApiRequest, exceededLimit: number | undefined):
   return undefined;
 }
 
+/** The console, or the way to it. Undefined for a GET of anything else. */
+function pageFor(request: ApiRequest, consolePage: () => ApiResponse): ApiResponse | undefined {
+  const [path] = request.url.split('?');
+  if (path === CONSOLE_PATH || path === `${CONSOLE_PATH}/`) return consolePage();
+  // The links in SNS's messages lead to the root too, and name an action.
+  const isBrowserAtRoot = /^\/(\?token=[^&]*)?$/.test(request.url) && header(request, 'accept').includes('text/html');
+  const location = CONSOLE_PATH + request.url.slice(1);
+  return isBrowserAtRoot ? withHeader(response(302, 'text/plain', ''), 'location', location) : undefined;
+}
+
 /** Undefined for a request that may go on to the emulator. */
 function notForAws(request: ApiRequest): AwsError | undefined {
   const { method, headers } = request;
@@ -131,10 +148,10 @@ function hangUpSignal(socket: Socket): AbortSignal {
   return controller.signal;
 }
 
-function sendWhenReady(outgoing: ServerResponse, response: ApiResponse | Promise<ApiResponse>): void {
-  if (!(response instanceof Promise)) return send(outgoing, response);
+function sendWhenReady(outgoing: ServerResponse, reply: ApiResponse | Promise<ApiResponse>): void {
+  if (!(reply instanceof Promise)) return send(outgoing, reply);
   // A long poll rejects only when its client has hung up.
-  response.then(
+  reply.then(
     (later) => send(outgoing, later),
     () => outgoing.destroy(),
   );

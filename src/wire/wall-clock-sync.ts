@@ -3,6 +3,8 @@ import { Clock } from '../emulator/clock';
 /** Node's timers take no longer delay, in milliseconds. */
 const LONGEST_DELAY = 2 ** 31 - 1;
 
+export const MAX_SPEED = 100_000;
+
 /** Moves the virtual clock along with the wall clock. Between requests it sleeps until the next virtual timer. */
 export class WallClockSync {
   /** A real time and a virtual time that belong together, both in milliseconds. */
@@ -11,13 +13,13 @@ export class WallClockSync {
   private timer?: NodeJS.Timeout;
   /** The virtual time for which the real timer is set. */
   private wakeAt = Infinity;
-  private isSlowedDown = false;
+  private isCodeAtWork = false;
   private isHeld = false;
 
   /** @param speed Virtual seconds in a real one. */
   constructor(
     private clock: Clock,
-    private readonly speed: number,
+    public speed: number,
   ) {
     this.virtualStart = clock.now;
     this.scheduleNext();
@@ -56,13 +58,19 @@ export class WallClockSync {
 
   /** Real code cannot be sped up, so while it works, a fast clock runs at the speed of the wall clock. */
   public slowDown(isSlowedDown: boolean): void {
+    this.isCodeAtWork = isSlowedDown;
     if (this.speed <= 1 || this.wakeAt === -Infinity) return;
     this.virtualStart = this.clock.now;
     this.realStart = performance.now();
-    this.isSlowedDown = isSlowedDown;
     clearTimeout(this.timer);
     this.wakeAt = this.clock.now;
     this.timer = setTimeout(() => this.wake());
+  }
+
+  /** Time goes on at this speed from where it stands. */
+  public setSpeed(speed: number): void {
+    this.speed = speed;
+    this.follow(this.clock);
   }
 
   /** The wall clock moves nothing until `work` ends. Time then goes on from wherever `work` left it. */
@@ -91,6 +99,10 @@ export class WallClockSync {
   public stop(): void {
     clearTimeout(this.timer);
     this.wakeAt = -Infinity;
+  }
+
+  private get isSlowedDown(): boolean {
+    return this.isCodeAtWork && this.speed > 1;
   }
 
   private get currentSpeed(): number {

@@ -96,6 +96,10 @@ test.each([
   ['put-event', { bus: 'other', source: 's', detailType: 't' }, 404, /no bus with a rule called other.*default/],
   ['advance', { by: -1 }, 400, /by is -1\. Give a number of seconds/],
   ['advance', { by: 'soon' }, 400, /by is "soon"/],
+  ['consumer', { queue: 'Orders', mode: 'broken' }, 400, /Choose from: normal, stand-in, failing, stopped/],
+  ['traffic', { perMinute: 1 }, 400, /either the field queue or the field topic/],
+  ['traffic', { queue: 'Orders', perMinute: 1, body: '' }, 400, /MessageBody/],
+  ['speed', { speed: -1 }, 400, /speed is -1/],
   ['state', {}, 405, /Use GET for state/],
   ['status', {}, 404, /Choose from: POST \/_control\/send/],
 ])('POST %s %j is refused with the cause', async (path, body, status, error) => {

@@ -32,6 +32,21 @@ export const SHOP = {
   }),
 };
 
+/** The shop with a function on its queue, and someone to page. */
+export const PAGED_SHOP = {
+  ...SHOP,
+  Billing: resource('Lambda::Function', { Runtime: 'nodejs22.x', Role: 'arn:aws:iam::111111111111:role/billing' }),
+  BillingPolls: resource('Lambda::EventSourceMapping', {
+    EventSourceArn: arnOf('Orders'),
+    FunctionName: { Ref: 'Billing' },
+  }),
+  Alerts: resource('SNS::Topic', { Subscription: [{ Protocol: 'email', Endpoint: 'on-call@example.com' }] }),
+  DeadLetterAlarm: resource('CloudWatch::Alarm', {
+    ...SHOP.DeadLetterAlarm.Properties,
+    AlarmActions: [{ Ref: 'Alerts' }],
+  }),
+};
+
 /** Serves the resources with a clock that stands still, and gives a client of the control API. */
 export async function served(Resources: object = SHOP, options: ServedAppOptions = {}) {
   const app = new ServedApp(topologyFrom({ Resources }), { speed: 0, ...options });

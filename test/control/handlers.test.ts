@@ -36,6 +36,24 @@ test('an advance waits for the real handler through each retry, and a reset star
   await stop();
 });
 
+test('the real handler gets nothing while it is stopped or made to fail, and runs once it is resumed', async () => {
+  const { call, story, stop } = await withHandler('exports.handler = async () => console.log("ran");');
+  await call('consumer', { queue: 'Jobs', mode: 'stopped' });
+  const { id } = await call('send', { queue: 'Jobs', body: 'job' });
+  for (const mode of ['failing', 'normal']) {
+    await call('advance', { by: 100 });
+    await call('consumer', { queue: 'Jobs', mode });
+  }
+  await call('advance', { by: '1h' });
+  expect((await story(id)).filter((step) => /Fn/.test(step))).toEqual([
+    '100.1 Jobs: failed: Fn (stand-in) threw: it was made to fail',
+    '460 Fn: logged INFO: ran',
+    expect.stringMatching(/Jobs: processed by Fn$/),
+  ]);
+  expect((await call('state')).queues).toMatchObject([{ runsConsumer: true, consumer: 'normal' }]);
+  await stop();
+});
+
 test('a handler that hangs times out at its deadline, although the clock stands still', async () => {
   const { call, story, stop } = await withHandler('exports.handler = () => { for (;;); };', { Timeout: 1 });
   const { id } = await call('send', { queue: 'Jobs', body: 'job' });

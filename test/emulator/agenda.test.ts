@@ -32,3 +32,20 @@ test('an agenda gives its live items in order, however they arrived', () => {
     { seed: 1, numRuns: 10 },
   );
 });
+
+test('the first few of many items that came out of order are the least of the live ones', () => {
+  fc.assert(
+    fc.property(
+      fc.uniqueArray(fc.nat(), { minLength: 300, maxLength: 600 }),
+      fc.integer({ min: 1, max: 12 }),
+      (items, count) => {
+        const isLive = (item: number) => item % 3 !== 0;
+        const agenda = new Agenda<number>((a, b) => a - b, isLive);
+        for (const item of items) agenda.push(item);
+        const live = items.filter(isLive).sort((a, b) => a - b);
+        expect(agenda.first(count)).toEqual(live.slice(0, count));
+      },
+    ),
+    { seed: 16, numRuns: 50 },
+  );
+});

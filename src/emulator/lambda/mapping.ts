@@ -35,6 +35,7 @@ export class EmulatedMapping {
   private gathering?: Batch;
   /** The batches that are being filled, are with the function, or wait after a throttle. */
   private openBatches = 0;
+  private isPaused = false;
   private stopWaiting?: () => void;
   private readonly pollAgain = (): void => this.poll();
 
@@ -51,7 +52,7 @@ export class EmulatedMapping {
     this.startOrStop();
   }
 
-  /** It is enabled and its function has a handler. */
+  /** It is enabled and not paused, and its function has a handler. */
   public get polling(): boolean {
     return this.stopWaiting !== undefined;
   }
@@ -61,9 +62,15 @@ export class EmulatedMapping {
     return this.openBatches > 0;
   }
 
+  /** While it is paused, it finishes the messages that it has and takes no more. */
+  public pause(isPaused: boolean): void {
+    this.isPaused = isPaused;
+    this.startOrStop();
+  }
+
   private startOrStop(): void {
     this.stopWaiting?.();
-    const shouldPoll = this.settings.enabled && this.fn.hasHandler;
+    const shouldPoll = this.settings.enabled && !this.isPaused && this.fn.hasHandler;
     this.stopWaiting = shouldPoll ? this.queue.waiters.add(() => this.poll()) : undefined;
   }
 

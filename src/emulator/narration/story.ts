@@ -17,6 +17,11 @@ export interface StoryOptions {
   readonly home?: string;
 }
 
+/** Stands for the middle of a long story. */
+export interface Omission extends StoryStep {
+  readonly type: 'omitted';
+}
+
 /** Steps that the next line of a story implies. */
 const IMPLIED = new Set<EmulatorEvent['type']>(['visible', 'invoked', 'completed']);
 
@@ -37,13 +42,25 @@ export function storyOf(
   world: World,
   { maxLines = 24, home }: StoryOptions = {},
 ): StoryStep[] {
+  return eventsOfStory(events, origin, world, maxLines).map((step) => ({
+    at: step.at,
+    text: step.type === 'omitted' ? step.text : describeEvent(step, world, home),
+  }));
+}
+
+/** The events that `storyOf` puts into words. */
+export function eventsOfStory(
+  events: readonly EmulatorEvent[],
+  origin: number,
+  world: World,
+  maxLines: number,
+): (EmulatorEvent | Omission)[] {
   const steps = events.filter((event) => concerns(event, origin) && !isImplied(event) && !isArrival(event, world));
-  const tell = (event: EmulatorEvent): StoryStep => ({ at: event.at, text: describeEvent(event, world, home) });
-  if (steps.length <= maxLines) return steps.map(tell);
+  if (steps.length <= maxLines) return steps;
   const head = Math.floor(maxLines / 2);
   const omitted = steps.length - maxLines + 1;
-  const gap = { at: steps[head].at, text: `… ${plural(omitted, 'more step')}` };
-  return [...steps.slice(0, head).map(tell), gap, ...steps.slice(head + omitted).map(tell)];
+  const gap: Omission = { type: 'omitted', at: steps[head].at, text: `… ${plural(omitted, 'more step')}` };
+  return [...steps.slice(0, head), gap, ...steps.slice(head + omitted)];
 }
 
 /** A message of a batch has a step of its own for a failure. An event that invoked a function has only this one. */

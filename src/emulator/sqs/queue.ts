@@ -56,6 +56,7 @@ export class EmulatedQueue implements OwningQueue {
   public guard: Guarded;
   public readonly store: MessageStore;
   public readonly waiters: Waiters;
+  private isWithholding = false;
   private current: EmulatedQueueSettings;
   private readonly deduplication: DeduplicationWindow;
 
@@ -97,6 +98,16 @@ export class EmulatedQueue implements OwningQueue {
   /** Undefined without a redrive policy, or when its target is not emulated. */
   public get deadLetterQueue(): EmulatedQueue | undefined {
     return this.current.redrive && this.world.queues.get(this.current.redrive.targetArn);
+  }
+
+  /** Every `ReceiveMessage` comes back empty, as if the process that makes the calls had stopped. */
+  public get withholdsFromPolls(): boolean {
+    return this.isWithholding;
+  }
+
+  public withholdFromPolls(isWithholding: boolean): void {
+    this.isWithholding = isWithholding;
+    this.waiters.wakeSoon();
   }
 
   public receiptHandleOf(delivery: Delivery): string {
@@ -178,7 +189,7 @@ export class EmulatedQueue implements OwningQueue {
       answer(deliveries);
     };
     const missesEverything = waitTime === 0 && !this.fifo && random.chance(faults.emptyShortPolls);
-    const waiting = missesEverything ? [] : this.receive(options);
+    const waiting = missesEverything || this.isWithholding ? [] : this.receive(options);
     if (waiting.length > 0 || waitTime === 0) {
       finish(waiting);
       return () => {};
@@ -188,7 +199,7 @@ export class EmulatedQueue implements OwningQueue {
       timeout.cancel();
     };
     const attempt = (last: boolean): void => {
-      const deliveries = this.receive(options);
+      const deliveries = this.isWithholding ? [] : this.receive(options);
       if (deliveries.length === 0 && !last) return;
       cancel();
       finish(deliveries);

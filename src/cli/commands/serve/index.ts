@@ -5,7 +5,6 @@ import { outputIn } from './output';
 import type { Watch } from './watch';
 import { InputError } from '../../../aws/errors';
 import { printable } from '../../../common/text';
-import { answerControl } from '../../../control/api';
 import { ServedApp } from '../../../control/served-app';
 import { describeEmulatedServices } from '../../../emulator/services';
 import { defaultPaths } from '../../../settings';
@@ -16,7 +15,8 @@ import { warnOfUnread } from '../../unread';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-/* eslint-disable @typescript-eslint/no-require-imports -- each is loaded only when its flag is given */
+/* eslint-disable @typescript-eslint/no-require-imports -- each is loaded only when its flag or request comes */
+const loadControl = (): typeof import('../../../control/api') => require('../../../control/api');
 const loadHandlers = (): typeof import('./handlers') => require('./handlers');
 const loadWatch = (): typeof import('./watch') => require('./watch');
 /* eslint-enable @typescript-eslint/no-require-imports */
@@ -64,8 +64,10 @@ async function serveUntilStopped(
     runnerFor: handlers?.runnerFor,
     snapshot: options.watch,
   });
-  if (handlers || options.format === 'json') app.keepHistory();
-  await app.start((request) => answerControl(app, request, onFault)).catch((error) => explainPort(error, options.port));
+  if (handlers || options.format === 'json') app.recorder.hold();
+  await app
+    .start((request) => loadControl().answerControl(app, request, onFault))
+    .catch((error) => explainPort(error, options.port));
 
   const stopped = stopSignal(io);
   const notStarting = (await watch?.start(app, reading!, (news) => output.reload(news, app.emulator))) ?? [];

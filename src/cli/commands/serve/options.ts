@@ -1,12 +1,12 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { SHARED_OPTIONS } from '../../../common/option-rules';
+import { MAX_SPEED } from '../../../wire/wall-clock-sync';
 import { addForwardOptions, ForwardOptions } from '../../options/forward';
 import { addReadOptions, InputOptions } from '../../options/inputs';
 import { numberBy, positiveNumber, wholeNumber } from '../../options/numbers';
 import { formatOption } from '../../options/shared';
 
 const DEFAULT_PORT = 4566;
-const MAX_SPEED = 100_000;
 const FORMATS = ['text', 'json'] as const;
 
 export interface ServeOptions extends InputOptions, ForwardOptions {

@@ -1,7 +1,7 @@
 import { ServeOptions } from './options';
 import { banner, isLogged, logLine, logTime, Serving } from './wording';
 import { printable } from '../../../common/text';
-import { addressOf } from '../../../control/state';
+import { addressOf } from '../../../control/address';
 import { Emulator } from '../../../emulator/emulator';
 import { EmulatorEvent } from '../../../emulator/events';
 import { notCheckedIn } from '../../../emulator/narration/not-checked';
