@@ -13,6 +13,7 @@ function checked(body, { complete = false } = {}) {
   return {
     found: findings.filter(({ severity }) => severity !== 'info').map(({ severity, rule }) => `${severity} ${rule}`),
     open: notChecked.map(({ cause }) => cause.kind),
+    said: findings.map(({ message }) => message).join('\n'),
     reasons: notChecked.map(({ reason }) => reason),
   };
 }
@@ -37,7 +38,6 @@ describe('a missing alarm', () => {
 
   const tagged = (Value) => ({ 'Jobs.Tags': [{ Key: 'monitor', Value }], 'Parked.Tags': [{ Key: 'monitor', Value }] });
   test.each<[string, object]>([
-    ['fixed names', NAMED],
     ['a tag for a tool', tagged('true')],
     ["a third party's agent", { 'Runner.Environment': { Variables: { DD_SITE: 'datadoghq.eu' } } }],
   ])('is a warning with %s, until the templates are said to be complete', (_, change) => {
@@ -48,12 +48,20 @@ describe('a missing alarm', () => {
   const Errors = sound.alarm('Jobs', 'Errors', 0, { Namespace: 'AWS/Lambda', Dimensions: [] });
   test.each<[string, object]>([
     ['generated names', {}],
+    ['fixed names', NAMED],
     ['fixed names, in a stack that has other alarms', { ...NAMED, Errors }],
     ['a tag that declines monitoring', tagged('false')],
     ['a monitor of something else', { Watch: datadog('avg:system.load.1{*} > 4') }],
     ['a nested stack of something else', { Network: remoteStack }],
   ])('stays an error with %s', (_, change) => {
     expect(checked(stackWith(NO_ALARMS, change)).found).toEqual(missing('error'));
+  });
+
+  test('names the setting for alarms that are made elsewhere, unless the templates rule that out', () => {
+    const setting = 'outside.alarmsMadeElsewhere in cdk-safe-queues.yaml';
+    expect(checked(stackWith(NO_ALARMS, NAMED)).said).toContain(setting);
+    expect(checked(stackWith(NO_ALARMS, NAMED), { complete: true }).said).not.toContain(setting);
+    expect(checked(stackWith({ JobsAge: undefined }, NAMED)).said).not.toContain(setting);
   });
 });
 

@@ -1,7 +1,11 @@
 import { noteOnSimilarName } from './misnamed-queue';
 import { Value } from '../../aws/unknown';
 import { Queue, Topology } from '../../topology';
-import { SignOfAlarmsElsewhere, signOfAlarmsElsewhere } from '../../topology/alerting/elsewhere';
+import {
+  leavesRoomForAlarmsElsewhere,
+  SignOfAlarmsElsewhere,
+  signOfAlarmsElsewhere,
+} from '../../topology/alerting/elsewhere';
 import { alarmMakerOver } from '../../topology/alerting/possible-watchers';
 import { unseenSetupOf } from '../../topology/handovers';
 import { unlessElsewhere } from '../elsewhere';
@@ -13,8 +17,9 @@ const SIGNS: Readonly<Record<SignOfAlarmsElsewhere, string>> = {
   tag: 'It has a tag by which a tool may add the alarm',
   agent: "Its stack has no alarms and runs a third party's agent, so that service may watch it",
   macro: 'Its stack has no alarms and uses a macro, which may add them',
-  'fixed-name': 'Its stack has no alarms at all, so another template or a tool may watch it by its name',
 };
+
+const HOW_TO_VOUCH = ' If it is watched elsewhere, list it under outside.alarmsMadeElsewhere in cdk-safe-queues.yaml.';
 
 /** The fault of a queue that lacks an alarm, with what the templates show about where that alarm may be. */
 export function missingAlarm(
@@ -30,6 +35,7 @@ export function missingAlarm(
     const note = `${SIGNS[sign]}. If nothing does, --complete makes this an error.`;
     return { ...fault, part: queue, severity: 'warning', reason: `${fault.reason} ${note}` };
   }
-  const note = noteOnSimilarName(queue, topology) || unlessElsewhere(queue, 'the alarm');
+  const howToVouch = leavesRoomForAlarmsElsewhere(queue, topology) ? HOW_TO_VOUCH : '';
+  const note = noteOnSimilarName(queue, topology) || unlessElsewhere(queue, 'the alarm') + howToVouch;
   return { ...fault, part: queue, reason: fault.reason + note };
 }

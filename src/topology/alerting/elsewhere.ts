@@ -7,7 +7,7 @@ import { Queue } from '../messaging';
 import { Part } from '../part';
 import { Topology } from '../topology';
 
-export type SignOfAlarmsElsewhere = 'name-exported' | 'tag' | 'agent' | 'macro' | 'fixed-name';
+export type SignOfAlarmsElsewhere = 'name-exported' | 'tag' | 'agent' | 'macro';
 
 /** The tags by which tools find what to put alarms on. */
 const ALARM_TAG = /alarm|monitor/i;
@@ -30,21 +30,25 @@ const stacks = oncePerTopology((topology) => {
   };
 });
 
+/** Whether the queue's alarms could be outside the templates. A stack that watches one queue is taken to watch all. */
+export function leavesRoomForAlarmsElsewhere({ source }: Queue, topology: Topology): boolean {
+  return !topology.facts.isComplete && !stacks(topology).withWatchedQueues.has(source.stack);
+}
+
 /**
- * Why the queue's alarms may well be in a template that was not given, or come from another tool. A stack that has an
- * alarm on one of its queues is taken to have them all, and so is an app, all of whose stacks are read together.
+ * Why the queue's alarms may well be in a template that was not given, or come from another tool.
+ * A fixed name is no sign: most queues have one, watched or not.
  */
 export function signOfAlarmsElsewhere(queue: Queue, topology: Topology): SignOfAlarmsElsewhere | undefined {
-  const { stack, standalone } = queue.source;
-  const { withAlarms, withWatchedQueues, withAgent, withMacro } = stacks(topology);
-  if (topology.facts.isComplete || withWatchedQueues.has(stack)) return undefined;
+  if (!leavesRoomForAlarmsElsewhere(queue, topology)) return undefined;
+  const { stack } = queue.source;
+  const { withAlarms, withAgent, withMacro } = stacks(topology);
   // Little but an alarm needs a queue's bare name.
   if (queue.nameIsExported) return 'name-exported';
   if (Object.entries(queue.tags).some(([key, value]) => ALARM_TAG.test(key) && !SWITCHED_OFF.test(value))) return 'tag';
   if (withAlarms.has(stack)) return undefined;
   if (withAgent.has(stack)) return 'agent';
-  if (withMacro.has(stack)) return 'macro';
-  return standalone && queue.named ? 'fixed-name' : undefined;
+  return withMacro.has(stack) ? 'macro' : undefined;
 }
 
 const stacksOfBareAlarms = oncePerTopology((topology) => {
