@@ -6,7 +6,7 @@ const ESCAPES: Readonly<Record<string, string>> = {
   '>': '&gt;',
   '"': '&quot;',
   "'": '&#39;',
-  '\r': '&#13;',
+  '\r': '&#xD;',
 };
 
 /** Someone else's text as an element's content or an attribute's value. */

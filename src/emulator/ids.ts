@@ -40,9 +40,12 @@ export class Ids {
   }
 }
 
-/** Twenty digits that grow with the serial, as FIFO sequence numbers do. */
+/**
+ * Twenty digits that grow with the serial, as FIFO sequence numbers do. They hold no long run of one digit, which a
+ * snapshot tool would take for an account's id.
+ */
 export function sequenceNumber(serial: number): string {
-  return `1889${String(serial).padStart(16, '0')}`;
+  return `18894731${652_837_419_000 + serial}`;
 }
 
 /** Mixes the bits of a 32-bit integer. No two inputs give the same output. */

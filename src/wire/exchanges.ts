@@ -4,7 +4,8 @@ import { INVOKE_PATH, InvokeExchange } from './invoke-protocol';
 import { JsonExchange } from './json-protocol';
 import { otherProtocolError } from './other-protocols';
 import { Exchange } from './protocol';
-import { QueryExchange } from './query-protocol';
+import { QueryExchange, serviceOfUnsigned } from './query-protocol';
+import { SqsQueryExchange } from './sqs-query/exchange';
 import { AwsError } from '../aws/errors';
 import { ApiRequest, ApiResponse } from '../aws/http';
 
@@ -21,7 +22,9 @@ export function exchangeFor(request: ApiRequest, service: string): Exchange | un
   const isForm = header(request, 'content-type').startsWith('application/x-www-form-urlencoded');
   const query = /\?(.*)/s.exec(request.url)?.[1] ?? '';
   const parameters = new URLSearchParams(isForm ? `${query}&${request.body}` : query);
-  return isForm || parameters.has('Action') ? new QueryExchange(parameters, service) : undefined;
+  if (!isForm && !parameters.has('Action') && service !== 'sqs') return undefined;
+  const called = service || serviceOfUnsigned(parameters, request.url);
+  return called === 'sqs' ? new SqsQueryExchange(parameters) : new QueryExchange(parameters, called);
 }
 
 /** An error in the protocol that the request speaks. */

@@ -1,5 +1,5 @@
 import { response } from './http';
-import { errorTypeOf, Exchange, statusOf, withQueryError } from './protocol';
+import { errorTypeOf, Exchange, sqsQueryCode, statusOf, withQueryError } from './protocol';
 import { AwsError } from '../aws/errors';
 import { ApiRequest, ApiResponse } from '../aws/http';
 import { isJsonObject, JsonObject, parseJson } from '../common/json';
@@ -11,22 +11,6 @@ const SERVICES_BY_TARGET = new Map([
 ]);
 
 const JSON_1_0 = new Set(['sqs', 'dynamodb', 'cloudwatch']);
-
-/** SQS still sends each error's code from its older query protocol. These are the codes that differ from the name. */
-const SQS_CODES: Readonly<Record<string, string>> = {
-  BatchEntryIdsNotDistinct: 'AWS.SimpleQueueService.BatchEntryIdsNotDistinct',
-  BatchRequestTooLong: 'AWS.SimpleQueueService.BatchRequestTooLong',
-  EmptyBatchRequest: 'AWS.SimpleQueueService.EmptyBatchRequest',
-  InvalidBatchEntryId: 'AWS.SimpleQueueService.InvalidBatchEntryId',
-  KmsAccessDenied: 'KMS.AccessDeniedException',
-  MessageNotInflight: 'AWS.SimpleQueueService.MessageNotInflight',
-  PurgeQueueInProgress: 'AWS.SimpleQueueService.PurgeQueueInProgress',
-  QueueDeletedRecently: 'AWS.SimpleQueueService.QueueDeletedRecently',
-  QueueDoesNotExist: 'AWS.SimpleQueueService.NonExistentQueue',
-  QueueNameExists: 'QueueAlreadyExists',
-  TooManyEntriesInBatchRequest: 'AWS.SimpleQueueService.TooManyEntriesInBatchRequest',
-  UnsupportedOperation: 'AWS.SimpleQueueService.UnsupportedOperation',
-};
 
 /** The types of the errors that are common to AWS's services, and so are not in SQS's own namespace. */
 const COMMON_TYPES: Readonly<Record<string, string>> = {
@@ -62,7 +46,7 @@ export class JsonExchange implements Exchange {
     const status = statusOf(error);
     if (this.service === 'sqs') {
       const type = COMMON_TYPES[code] ?? `com.amazonaws.sqs#${code}`;
-      return withQueryError(this.respond(status, { __type: type, message }), SQS_CODES[code] ?? code);
+      return withQueryError(this.respond(status, { __type: type, message }), sqsQueryCode(error));
     }
     const plain = this.respond(status === 404 ? 400 : status, {
       __type: errorTypeOf(error, this.service),

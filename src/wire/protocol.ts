@@ -37,6 +37,26 @@ const CLOUDWATCH_SHAPES: Readonly<Record<string, string>> = {
   MissingParameter: 'MissingRequiredParameterException',
 };
 
+/** SQS's errors whose code in the query protocol is not their name. */
+const SQS_CODES: Readonly<Record<string, string>> = {
+  BatchEntryIdsNotDistinct: 'AWS.SimpleQueueService.BatchEntryIdsNotDistinct',
+  BatchRequestTooLong: 'AWS.SimpleQueueService.BatchRequestTooLong',
+  EmptyBatchRequest: 'AWS.SimpleQueueService.EmptyBatchRequest',
+  InvalidBatchEntryId: 'AWS.SimpleQueueService.InvalidBatchEntryId',
+  KmsAccessDenied: 'KMS.AccessDeniedException',
+  MessageNotInflight: 'AWS.SimpleQueueService.MessageNotInflight',
+  PurgeQueueInProgress: 'AWS.SimpleQueueService.PurgeQueueInProgress',
+  QueueDeletedRecently: 'AWS.SimpleQueueService.QueueDeletedRecently',
+  QueueDoesNotExist: 'AWS.SimpleQueueService.NonExistentQueue',
+  QueueNameExists: 'QueueAlreadyExists',
+  TooManyEntriesInBatchRequest: 'AWS.SimpleQueueService.TooManyEntriesInBatchRequest',
+  UnsupportedOperation: 'AWS.SimpleQueueService.UnsupportedOperation',
+};
+
+export function sqsQueryCode({ code }: AwsError): string {
+  return SQS_CODES[code] ?? code;
+}
+
 /** The `__type` of an error, by which a typed SDK picks its class. */
 export function errorTypeOf({ code }: AwsError, service: string): string {
   return (service === 'cloudwatch' && CLOUDWATCH_SHAPES[code]) || code;

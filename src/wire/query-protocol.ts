@@ -1,6 +1,7 @@
 import { nextRequestId, response } from './http';
 import { Exchange, faultOf, statusOf } from './protocol';
 import { readQueryInput } from './query-input';
+import { queuePathIn } from './sqs-query/input';
 import { AwsError } from '../aws/errors';
 import { ApiResponse } from '../aws/http';
 import { JsonObject } from '../common/json';
@@ -11,6 +12,7 @@ const SERVICES_BY_VERSION = new Map([
   ['2011-06-15', 'sts'],
   ['2012-11-05', 'sqs'],
 ]);
+const LINKED_ACTIONS = ['Unsubscribe', 'ConfirmSubscription'];
 const NAMESPACES = new Map([
   ['sns', 'http://sns.amazonaws.com/doc/2010-03-31/'],
   ['cloudwatch', 'http://monitoring.amazonaws.com/doc/2010-08-01/'],
@@ -19,30 +21,23 @@ const NAMESPACES = new Map([
 
 /** The protocol of SNS and STS: a form goes in, and XML comes out. */
 export class QueryExchange implements Exchange {
-  public readonly service: string;
   public readonly action: string;
 
   constructor(
     private readonly parameters: URLSearchParams,
-    signedService: string,
+    readonly service: string,
   ) {
     this.action = parameters.get('Action') ?? '';
-    this.service = signedService || serviceOfUnsigned(parameters);
   }
 
   public input(): JsonObject {
-    if (this.service === 'sqs') {
-      throw new AwsError(
-        'NotEmulated',
-        "SQS's query protocol is not emulated. Use an AWS SDK or CLI from 2024 or later, which speaks JSON.",
-      );
-    }
     return readQueryInput(this.parameters);
   }
 
   public successResponse(output: object): ApiResponse {
     return this.respond(200, `${this.action}Response`, (RequestId) => ({
-      [`${this.action}Result`]: output,
+      // As on AWS, the answer to an `UnsubscribeURL` has no result.
+      [`${this.action}Result`]: this.action === 'Unsubscribe' ? undefined : output,
       ResponseMetadata: { RequestId },
     }));
   }
@@ -60,10 +55,11 @@ export class QueryExchange implements Exchange {
   }
 }
 
-/** The API's version tells its service. An envelope's `UnsubscribeURL` names no version. */
-function serviceOfUnsigned(parameters: URLSearchParams): string {
+/** The API's version tells its service. The links in SNS's messages name none, nor need a call at a queue's URL. */
+export function serviceOfUnsigned(parameters: URLSearchParams, url: string): string {
   const version = parameters.get('Version');
-  if (version === null && parameters.get('Action') === 'Unsubscribe') return 'sns';
+  if (version === null && LINKED_ACTIONS.includes(parameters.get('Action') ?? '')) return 'sns';
+  if (version === null && queuePathIn(url)) return 'sqs';
   return SERVICES_BY_VERSION.get(version ?? '') ?? 'unknown';
 }
 

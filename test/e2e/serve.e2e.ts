@@ -34,6 +34,31 @@ test('boto3 sends, publishes, puts an event, receives and deletes, and raises it
   });
 });
 
+test("boto3 1.26 calls every action in SQS's query protocol", async () => {
+  expect(await output('python-boto3-query', [join(FOLDER, 'query_client.py')])).toEqual({
+    protocol: 'query',
+    listed: ['orders', 'orders-dead'],
+    sources: ['orders'],
+    tags: { a: '1', 'b.c': '<2>', empty: '' },
+    attributes: ['40', '1024'],
+    granted: 'SQS:SendMessage',
+    batch: ['small', 'large', true],
+    intact: true,
+    seal: [0, 255],
+    receives: '1',
+    changed: [{ Id: 'one' }],
+    deleted: [{ Id: 'one' }],
+    inFlight: '0',
+    moveRate: 7,
+    refusals: [
+      ['PurgeQueueInProgress', 'AWS.SimpleQueueService.PurgeQueueInProgress'],
+      ['EmptyBatchRequest', 'AWS.SimpleQueueService.EmptyBatchRequest'],
+      ['ClientError', 'InvalidParameterValue'],
+      ['QueueDoesNotExist', 'AWS.SimpleQueueService.NonExistentQueue'],
+    ],
+  });
+});
+
 test('the AWS CLI publishes to a topic and receives from its queue', async () => {
   const { QueueUrl } = await aws('sqs get-queue-url --queue-name orders');
   await aws('sns publish --topic-arn arn:aws:sns:us-east-1:000000000000:sales --message sold');

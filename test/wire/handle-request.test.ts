@@ -32,11 +32,6 @@ test('another action or service is said not to be emulated', async () => {
 });
 
 test.each([
-  [
-    "SQS's query protocol",
-    { ...FORM, ...signedFor('sqs') },
-    /<Code>NotEmulated<\/Code><Message>SQS&#39;s query protocol is not emulated/,
-  ],
   ['S3', signedFor('s3'), /^<Error><Code>NotEmulated<\/Code>/],
   ['a REST service', signedFor('lambda'), /"message":"lambda POST \/ is not emulated/],
   ['CBOR', { 'smithy-protocol': 'rpc-v2-cbor' }, /__type.*NotEmulated.*message.*is not emulated/s],

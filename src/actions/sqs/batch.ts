@@ -2,9 +2,8 @@ import { AwsError } from '../../aws/errors';
 import { SQS } from '../../aws/limits';
 import { batchEntries, BatchEntry, BatchRules, MAX_ID_LENGTH } from '../batch';
 
-const RULES: BatchRules = {
+const RULES: Omit<BatchRules, 'empty'> = {
   maxEntries: SQS.batchEntries,
-  empty: 'There should be at least one entry in the request.',
   tooMany: (count) => `Maximum number of entries per request are ${SQS.batchEntries}. You have sent ${count}.`,
   invalidId: () =>
     'A batch entry id can only contain alphanumeric characters, hyphens and underscores. ' +
@@ -12,8 +11,10 @@ const RULES: BatchRules = {
   repeatedId: (id) => `Id ${id} repeated.`,
 };
 
-export function sqsEntries(value: unknown): readonly BatchEntry[] {
-  return batchEntries(value, RULES);
+/** Makes the function that reads the entries of one action's batches. */
+export function entriesReader(action: string): (value: unknown) => readonly BatchEntry[] {
+  const rules = { ...RULES, empty: `There should be at least one ${action}RequestEntry in the request.` };
+  return (value) => batchEntries(value, rules);
 }
 
 /**

@@ -1,5 +1,5 @@
 import { addressedQueue, requiredText } from './address';
-import { performEach, sqsEntries } from './batch';
+import { entriesReader, performEach } from './batch';
 import { readVisibilityTimeout } from './receive';
 import { countCall } from './throughput';
 import { missingParameter } from '../../aws/sqs/message';
@@ -12,9 +12,9 @@ type ReceiptOperation = (queue: EmulatedQueue, input: JsonObject) => void;
 /** What a consumer does with a receipt handle. */
 export const receiptActions: Actions = {
   DeleteMessage: single('sqs:DeleteMessage', deleteMessage),
-  DeleteMessageBatch: batched('sqs:DeleteMessage', deleteMessage),
+  DeleteMessageBatch: batched('DeleteMessage', deleteMessage),
   ChangeMessageVisibility: single('sqs:ChangeMessageVisibility', changeVisibility),
-  ChangeMessageVisibilityBatch: batched('sqs:ChangeMessageVisibility', changeVisibility),
+  ChangeMessageVisibilityBatch: batched('ChangeMessageVisibility', changeVisibility),
 };
 
 function deleteMessage(queue: EmulatedQueue, input: JsonObject): void {
@@ -36,10 +36,12 @@ function single(permission: string, operate: ReceiptOperation): ApiAction {
   };
 }
 
-function batched(permission: string, operate: ReceiptOperation): ApiAction {
+function batched(action: string, operate: ReceiptOperation): ApiAction {
+  const permission = `sqs:${action}`;
+  const readEntries = entriesReader(`${action}Batch`);
   return (input, context) => {
     const queue = addressedQueue(input, permission, context);
-    const entries = sqsEntries(input.Entries);
+    const entries = readEntries(input.Entries);
     countCall(queue, permission, context);
     return performEach(entries, (entry) => {
       operate(queue, entry);

@@ -1,5 +1,5 @@
 import { addressedQueue } from './address';
-import { performEach, sqsEntries } from './batch';
+import { entriesReader, performEach } from './batch';
 import { countCall } from './throughput';
 import { AwsError } from '../../aws/errors';
 import { SQS } from '../../aws/limits';
@@ -17,6 +17,8 @@ interface MessageToSend extends Content {
   readonly systemAttributes: MessageAttributes | undefined;
 }
 
+const readEntries = entriesReader('SendMessageBatch');
+
 export const sendActions: Actions = {
   SendMessage(input, context) {
     const queue = addressedQueue(input, 'sqs:SendMessage', context);
@@ -27,7 +29,7 @@ export const sendActions: Actions = {
 
   SendMessageBatch(input, context) {
     const queue = addressedQueue(input, 'sqs:SendMessage', context);
-    const entries = sqsEntries(input.Entries);
+    const entries = readEntries(input.Entries);
     const messages = entries.map((entry) => readMessage(entry, context));
     const sizes = messages.map(({ body, attributes }) => messageSize(body, attributes));
     const totalSize = sizes.reduce((sum, size) => sum + size);

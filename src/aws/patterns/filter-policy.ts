@@ -15,7 +15,7 @@ export interface ExampleMessage {
   readonly attributes?: MessageAttributes;
 }
 
-const SNS: PatternDialect = { negatable: ['prefix', 'suffix', 'wildcard'] };
+const SNS: PatternDialect = { negatable: ['prefix', 'suffix', 'wildcard'], decimals: 5 };
 const MAX_KEYS = 5;
 const MAX_COMBINATIONS = 150;
 

@@ -1,4 +1,4 @@
-import { numericTest } from './numeric';
+import { asCompared, numericTest } from './numeric';
 import { affixTest, cidrTest, ignoreCaseTest, wildcardTest } from './strings';
 import { PatternDialect, InvalidPattern, Leaf, Test } from './syntax';
 import { isJsonObject, JsonObject } from '../../common/json';
@@ -23,7 +23,7 @@ export function isOperator(name: string): boolean {
 /** Reads one entry of a field's list: a value to equal, or an object with one operator. */
 export function parseTest(entry: unknown, dialect: PatternDialect): Test {
   if (Array.isArray(entry)) throw new InvalidPattern('Match value must be String, number, true, false, or null');
-  if (!isJsonObject(entry)) return equalsTest(entry as Leaf);
+  if (!isJsonObject(entry)) return equalsTest(entry as Leaf, dialect);
   const [name, operand] = onlyEntry(entry);
   const read = OPERATORS.get(name);
   if (!read) throw new InvalidPattern(`Unrecognized match type ${name}`);
@@ -37,8 +37,10 @@ function onlyEntry(expression: JsonObject): [string, unknown] {
   return entries[0];
 }
 
-function equalsTest(expected: Leaf): Test {
-  return { passes: (value) => value === expected, examples: [expected] };
+function equalsTest(expected: Leaf, dialect: PatternDialect): Test {
+  if (typeof expected !== 'number') return { passes: (value) => value === expected, examples: [expected] };
+  const seen = asCompared(expected, dialect);
+  return { passes: (value) => typeof value === 'number' && asCompared(value, dialect) === seen, examples: [expected] };
 }
 
 function existsTest(expected: unknown): Test {
@@ -47,7 +49,7 @@ function existsTest(expected: unknown): Test {
 }
 
 function anythingButTest(operand: unknown, dialect: PatternDialect): Test {
-  const excluded = isJsonObject(operand) ? excludedByOperator(operand, dialect) : excludedValues(operand);
+  const excluded = isJsonObject(operand) ? excludedByOperator(operand, dialect) : excludedValues(operand, dialect);
   return {
     passes: (value) => value !== undefined && !excluded.some((test) => test.passes(value)),
     examples: ['other', 'anything-else', 0, 1],
@@ -56,10 +58,10 @@ function anythingButTest(operand: unknown, dialect: PatternDialect): Test {
   };
 }
 
-function excludedValues(operand: unknown): Test[] {
+function excludedValues(operand: unknown, dialect: PatternDialect): Test[] {
   if (Array.isArray(operand) && operand.length === 0) throw new InvalidPattern('Empty arrays are not allowed');
   return [operand].flat().map((value) => {
-    if (typeof value === 'string' || typeof value === 'number') return equalsTest(value);
+    if (typeof value === 'string' || typeof value === 'number') return equalsTest(value, dialect);
     throw new InvalidPattern(
       Array.isArray(operand) ? 'Inside anything but list, start|null|boolean is not supported.' : NOT_NEGATABLE,
     );

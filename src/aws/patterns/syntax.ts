@@ -22,6 +22,8 @@ export type Pattern = readonly Clause[];
 
 /** What differs between the services that share this syntax. */
 export interface PatternDialect {
+  /** How many digits after the point count when numbers are compared. @default all */
+  readonly decimals?: number;
   /** The operators that `anything-but` may wrap. */
   readonly negatable: readonly string[];
   /** The complaint about a negated prefix or suffix that is no string, where it is not that operator's usual one. */

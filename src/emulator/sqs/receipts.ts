@@ -2,6 +2,9 @@ import { Lease, Message } from './message';
 import { isHeld } from './receive-order';
 import { AwsError } from '../../aws/errors';
 
+/** Ends every handle, so that none is the start of another. */
+const END = '=';
+
 /** What a receipt handle refers to: one receive of one message. */
 export interface ReceiptReference extends Pick<Lease, 'key' | 'receives'> {
   /** Undefined where a handle names a message that is gone. */
@@ -25,14 +28,14 @@ export class ReceiptHandles {
 
   public write({ key, receives, message }: Lease): string {
     if (isHeld(message)) this.messagesByKey.set(key, message);
-    return `${this.prefix}${key}/${receives}`;
+    return `${this.prefix}${key}/${receives}${END}`;
   }
 
   public read(handle: string): ReceiptReference {
     const slash = handle.lastIndexOf('/');
     const key = Number(handle.slice(this.prefix.length, slash));
-    const receives = Number(handle.slice(slash + 1));
-    if (handle.startsWith(this.prefix) && key > 0 && receives > 0) {
+    const receives = Number(handle.slice(slash + 1, -END.length));
+    if (handle.startsWith(this.prefix) && handle.endsWith(END) && key > 0 && receives > 0) {
       return { key, receives, message: this.messagesByKey.get(key) };
     }
     throw new AwsError('ReceiptHandleIsInvalid', `The input receipt handle "${handle}" is not a valid receipt handle.`);
