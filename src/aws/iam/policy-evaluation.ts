@@ -1,6 +1,6 @@
 import { Matcher, Policy, Statement } from './policy';
 import { conditionHolds } from './policy-conditions';
-import { equals, like, likeInAnyCase } from './policy-matching';
+import { equals, likeAnyOf, likeInAnyCase } from './policy-matching';
 import { IamRequest, Principal } from './policy-request';
 import { globalPrincipal } from './service-principal';
 import { and, isKnown, not, or, Value } from '../unknown';
@@ -23,6 +23,7 @@ export function evaluatePolicy(policy: Policy, request: IamRequest): Evaluation 
   let allows: Value<boolean> = false;
   let delegates: Value<boolean> = false;
   let denies: Value<boolean> = false;
+  const namesResource = likeAnyOf(request.resource);
 
   for (const statement of policy) {
     if (!isKnown(statement)) {
@@ -31,7 +32,8 @@ export function evaluatePolicy(policy: Policy, request: IamRequest): Evaluation 
       delegates = or(delegates, statement);
       continue;
     }
-    const applies = appliesTo(statement, request);
+    const coversResource = matches(statement.resources, namesResource);
+    const applies = coversResource !== false && appliesTo(statement, request, coversResource);
     if (applies === false) continue;
 
     const coversPrincipal = and(applies, namesPrincipal(statement, request.principal));
@@ -47,11 +49,13 @@ export function evaluatePolicy(policy: Policy, request: IamRequest): Evaluation 
 }
 
 /** Whether the statement's actions, resources and conditions cover the request, whoever makes it. */
-function appliesTo({ actions, resources, conditions }: Statement, request: IamRequest): Value<boolean> {
-  const { action, resource, context } = request;
+function appliesTo(
+  { actions, conditions }: Statement,
+  { action, context }: IamRequest,
+  coversResource: Value<boolean>,
+): Value<boolean> {
   const coversAction = matches(actions, (patterns) => or(...patterns.map((each) => likeInAnyCase(each, action))));
   if (coversAction === false) return false;
-  const coversResource = matches(resources, (patterns) => or(...patterns.map((each) => like(each, resource))));
   return and(coversAction, coversResource, ...conditions.map((condition) => conditionHolds(condition, context)));
 }
 

@@ -3,6 +3,7 @@ import { parseArn } from '../arn';
 import {
   and,
   hasPlaceholder,
+  or,
   replacePlaceholders,
   describePlaceholders,
   standInAccountIn,
@@ -24,6 +25,37 @@ export function equals(expected: string, actual: string): Value<boolean> {
 
 export function like(pattern: string, text: string): Value<boolean> {
   return fitsWildcard(pattern, text) || mayFit(pattern, text);
+}
+
+/**
+ * Tests lists of patterns against one text, as `like` does. A shared role names hundreds of queues, and nearly all of
+ * those names are told from the text by how they end, which is far quicker than matching them.
+ */
+export function likeAnyOf(text: string): (patterns: readonly string[]) => Value<boolean> {
+  const ending = fixedEndingOf(text);
+  return (patterns) => {
+    const endings = fixedEndingsOf(patterns);
+    let result: Value<boolean> = false;
+    for (let index = 0; index < patterns.length && result !== true; index++) {
+      const mayEndAlike = ending.endsWith(endings[index]) || endings[index].endsWith(ending);
+      if (mayEndAlike) result = or(result, like(patterns[index], text));
+    }
+    return result;
+  };
+}
+
+const endingsByList = new WeakMap<readonly string[], readonly string[]>();
+
+function fixedEndingsOf(patterns: readonly string[]): readonly string[] {
+  let endings = endingsByList.get(patterns);
+  if (!endings) endingsByList.set(patterns, (endings = patterns.map(fixedEndingOf)));
+  return endings;
+}
+
+/** What follows the last wildcard, placeholder, policy variable, account number or field of an ARN. */
+function fixedEndingOf(text: string): string {
+  const pieces = placeholdersAsWildcards(text).split(/[*?:}]|\d{12}/);
+  return pieces[pieces.length - 1];
 }
 
 export function likeInAnyCase(pattern: string, text: string): Value<boolean> {
