@@ -24,22 +24,38 @@ export function lookBack(evaluationPeriods: number): number {
   return evaluationPeriods + 2;
 }
 
+/** Counts among an alarm's latest `lookBack` points. Each looks at only so many of the newest. */
+export interface PointCounts {
+  presentAmong(newest: number): number;
+  breachingAmong(newest: number): number;
+}
+
 /** The state that an alarm takes, given its latest `lookBack` points. Undefined when it keeps its present state. */
 export function evaluateAlarm(condition: AlarmCriteria, points: Series): AlarmState | undefined {
-  const { evaluationPeriods, datapointsToAlarm, treatMissingData, threshold } = condition;
   const breaches = COMPARISONS.get(condition.comparison)!;
+  const present = [0];
+  const breaching = [0];
+  for (let age = 1; age <= points.length; age++) {
+    const value = points[points.length - age];
+    present.push(present[age - 1] + Number(value !== undefined));
+    breaching.push(breaching[age - 1] + Number(value !== undefined && breaches(value, condition.threshold)));
+  }
+  const counts: PointCounts = {
+    presentAmong: (newest) => present[Math.min(newest, points.length)],
+    breachingAmong: (newest) => breaching[Math.min(newest, points.length)],
+  };
+  return evaluateCounts(condition, counts, points.length);
+}
+
+/** As `evaluateAlarm`, for a caller that keeps counts of so many points. It takes as long for 1,440 as for one. */
+export function evaluateCounts(condition: AlarmCriteria, counts: PointCounts, points: number): AlarmState | undefined {
+  const { evaluationPeriods, datapointsToAlarm, treatMissingData } = condition;
 
   // CloudWatch judges the newest points that have data, up to `evaluationPeriods` of them.
-  let present = 0;
-  let breaching = 0;
-  let ageOfOldest = 0;
-  for (let index = points.length - 1; index >= 0 && present < evaluationPeriods; index--) {
-    const value = points[index];
-    if (value === undefined) continue;
-    present++;
-    if (breaches(value, threshold)) breaching++;
-    ageOfOldest = points.length - index;
-  }
+  let judged = Math.max(0, Math.ceil(evaluationPeriods));
+  while (judged < points && counts.presentAmong(judged) < evaluationPeriods) judged++;
+  const present = counts.presentAmong(judged);
+  const breaching = counts.breachingAmong(judged);
 
   const missingButBreaching = treatMissingData === 'breaching' ? evaluationPeriods - present : 0;
   if (breaching + missingButBreaching >= datapointsToAlarm) return 'ALARM';
@@ -48,5 +64,6 @@ export function evaluateAlarm(condition: AlarmCriteria, points: Series): AlarmSt
   if (treatMissingData === 'ignore') return undefined;
   if (present === 0) return 'INSUFFICIENT_DATA';
   // Every point breaches, but there are too few. CloudWatch alarms once the oldest of them is old enough.
-  return ageOfOldest >= datapointsToAlarm ? 'ALARM' : undefined;
+  const tooRecent = counts.presentAmong(Math.min(Math.ceil(datapointsToAlarm) - 1, judged));
+  return tooRecent < present ? 'ALARM' : undefined;
 }

@@ -1,4 +1,4 @@
-type Statistic = (samples: readonly number[]) => number;
+export type Statistic = (samples: readonly number[]) => number;
 
 const sum: Statistic = (samples) => samples.reduce((total, sample) => total + sample, 0);
 
@@ -14,16 +14,39 @@ export const STATISTICS = {
 /** A statistic or a percentile such as `p99` by its name; undefined for one that is not modelled. */
 export function statisticOf(name: string): Statistic | undefined {
   if (Object.hasOwn(STATISTICS, name)) return STATISTICS[name as keyof typeof STATISTICS];
+  const percent = percentOf(name);
+  if (percent === undefined) return undefined;
+  return (samples) => {
+    const ascending = [...samples].sort((a, b) => a - b);
+    return percentile(ascending, percent);
+  };
+}
+
+/** A statistic of samples that are already sorted and summed, which takes no pass over them. */
+export type SortedStatistic = (ascending: readonly number[], total: number) => number;
+
+const SORTED_STATISTICS: Readonly<Record<keyof typeof STATISTICS, SortedStatistic>> = {
+  Sum: (_, total) => total,
+  Average: (ascending, total) => total / ascending.length,
+  Maximum: (ascending) => ascending[ascending.length - 1],
+  Minimum: (ascending) => ascending[0],
+  SampleCount: (ascending) => ascending.length,
+};
+
+/** The name must be one that `statisticOf` knows. */
+export function sortedStatisticOf(name: string): SortedStatistic {
+  const percent = percentOf(name);
+  if (percent === undefined) return SORTED_STATISTICS[name as keyof typeof STATISTICS];
+  return (ascending) => percentile(ascending, percent);
+}
+
+function percentOf(name: string): number | undefined {
   const digits = /^p(\d+(?:\.\d+)?)$/.exec(name)?.[1];
-  if (digits === undefined || Number(digits) > 100) return undefined;
-  return percentile(Number(digits));
+  return digits === undefined || Number(digits) > 100 ? undefined : Number(digits);
 }
 
 /** By the nearest rank. */
-function percentile(percent: number): Statistic {
-  return (samples) => {
-    const ascending = [...samples].sort((a, b) => a - b);
-    const rank = Math.max(1, Math.ceil((samples.length * percent) / 100));
-    return ascending[rank - 1];
-  };
+function percentile(ascending: readonly number[], percent: number): number {
+  const rank = Math.max(1, Math.ceil((ascending.length * percent) / 100));
+  return ascending[rank - 1];
 }

@@ -80,6 +80,8 @@ export class MetricSource<S extends MetricSample = MetricSample> {
   /** The last sample at or before the minute. */
   protected sampleAt(minute: number): S | undefined {
     const { samples } = this;
+    const latest = samples[samples.length - 1];
+    if (!latest || latest.minute <= minute) return latest;
     let low = 0;
     let high = samples.length;
     while (low < high) {

@@ -1,8 +1,15 @@
 import { EmulatedAlarm } from './alarm';
 import { HORIZON_MINUTES, MINUTE_MS } from './metric-source';
+import { PointTally } from './point-tally';
 import { AlarmInput, SeriesReader } from './series-reader';
-import { AlarmCriteria, AlarmState, evaluateAlarm, lookBack } from '../../aws/cloudwatch/alarm-evaluation';
-import { MathInput, Series } from '../../aws/cloudwatch/metric-math';
+import {
+  AlarmCriteria,
+  AlarmState,
+  evaluateAlarm,
+  evaluateCounts,
+  lookBack,
+} from '../../aws/cloudwatch/alarm-evaluation';
+import { isPointwise, MathInput, Series } from '../../aws/cloudwatch/metric-math';
 import { Clock, Reminder } from '../clock';
 
 /**
@@ -16,6 +23,8 @@ export class MetricWatch {
   /** How many periods one evaluation reads. */
   private readonly points: number;
   private readonly readers: readonly SeriesReader[];
+  /** Absent where a point depends on its neighbours, as with `DIFF`, or where periods are not whole minutes. */
+  private readonly tally: PointTally | undefined;
 
   constructor(
     private readonly clock: Clock,
@@ -27,6 +36,11 @@ export class MetricWatch {
     this.period = Math.max(...inputs.map(({ query }) => query.period));
     this.points = lookBack(condition.evaluationPeriods);
     this.readers = inputs.map((input) => new SeriesReader(clock, input, this.period / 60, this.points));
+    const metricIds = inputs.map(({ query }) => query.id);
+    const isWhole = [this.period / 60, this.points].every(Number.isInteger) && condition.evaluationPeriods > 0;
+    if (isWhole && isPointwise(math, metricIds)) {
+      this.tally = new PointTally(condition, this.period / 60, (end) => this.pointAt(end));
+    }
     this.reminder = new Reminder(clock, () => this.evaluate());
     for (const { source } of inputs) source.watchers.push(() => this.reminder.noLaterThan(clock.now));
     this.reminder.noLaterThan((Math.floor(clock.now / MINUTE_MS) + 1) * MINUTE_MS);
@@ -36,14 +50,14 @@ export class MetricWatch {
     // A sample of this minute is still to be taken, so the evaluation goes after it.
     if (this.inputs.some(({ source }) => source.sampleDue)) return this.reminder.noLaterThan(this.clock.now);
     const minute = this.clock.now / MINUTE_MS;
-    this.alarm.set(this.stateAt(minute));
+    this.alarm.set(this.stateNow(minute));
     this.reminder.noLaterThan(this.nextChange(minute) * MINUTE_MS);
   }
 
   /** The next minute at which the state may differ, if nothing happens until then. Infinity if it never will. */
   private nextChange(minute: number): number {
-    const settledAt = Math.max(...this.inputs.map(({ source }) => source.settledAt));
-    const unsettled = minute - settledAt <= (this.points * this.period) / 60;
+    const minutesRead = (this.points * this.period) / 60;
+    const unsettled = this.inputs.some(({ source }) => minute - source.settledAt <= minutesRead);
     if (unsettled || this.readers.some((reader) => reader.risesFreely)) return minute + 1;
 
     const isUnchangedAt = (later: number): boolean =>
@@ -61,6 +75,20 @@ export class MetricWatch {
     return different;
   }
 
+  private stateNow(minute: number): AlarmState {
+    const { tally } = this;
+    if (!tally || !Number.isInteger(minute)) return this.stateAt(minute);
+    tally.moveTo(minute);
+    return evaluateCounts(this.condition, tally, this.points) ?? this.alarm.state;
+  }
+
+  private pointAt(end: number): number | undefined {
+    const metrics: Record<string, Series> = {};
+    for (const reader of this.readers) metrics[reader.id] = [reader.read(end)];
+    return this.math({ metrics, period: this.period })[0];
+  }
+
+  /** Reads every point, so the minute may lie ahead. */
   private stateAt(minute: number): AlarmState {
     const metrics: Record<string, Series> = {};
     for (const reader of this.readers) metrics[reader.id] = reader.seriesAt(minute);

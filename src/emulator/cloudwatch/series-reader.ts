@@ -1,6 +1,7 @@
 import { MetricSource, MINUTE_MS } from './metric-source';
+import { SlidingPeriod } from './sliding-period';
 import { Series } from '../../aws/cloudwatch/metric-math';
-import { statisticOf } from '../../aws/cloudwatch/statistics';
+import { SortedStatistic, sortedStatisticOf, Statistic, statisticOf } from '../../aws/cloudwatch/statistics';
 import { MetricQuery } from '../../topology';
 import { Clock } from '../clock';
 
@@ -17,6 +18,10 @@ export class SeriesReader {
   public readonly id: string;
   /** The values of finished periods, by their last minute. They cannot change, and each is read several times. */
   private readonly past = new Map<number, number | undefined>();
+  private readonly statistic: Statistic;
+  private readonly sortedStatistic: SortedStatistic;
+  /** The newest period that was read, if periods are several whole minutes long. */
+  private readonly newest: SlidingPeriod | undefined;
 
   constructor(
     private readonly clock: Clock,
@@ -24,7 +29,12 @@ export class SeriesReader {
     private readonly minutesPerPeriod: number,
     private readonly points: number,
   ) {
-    this.id = input.query.id;
+    const { query, source } = input;
+    this.id = query.id;
+    this.statistic = statisticOf(query.statistic)!;
+    this.sortedStatistic = sortedStatisticOf(query.statistic);
+    const slides = Number.isInteger(minutesPerPeriod) && minutesPerPeriod > 1;
+    this.newest = slides ? new SlidingPeriod(source, query.metricName, minutesPerPeriod) : undefined;
   }
 
   /** Oldest first. The minute may lie ahead, and is then read as if nothing more happened. */
@@ -34,6 +44,15 @@ export class SeriesReader {
       series.push(this.pointAt(minute - back * this.minutesPerPeriod));
     }
     return series;
+  }
+
+  /** The value of the period that ends at this minute. Periods are quickest to read in order, once they are over. */
+  public read(end: number): number | undefined {
+    const { newest } = this;
+    const canSlide = newest && Number.isInteger(end) && end >= newest.end && end * MINUTE_MS <= this.clock.now;
+    if (!canSlide) return this.readEveryMinute(end);
+    newest.moveTo(end);
+    return newest.isComplete ? newest.summarize(this.sortedStatistic) : this.readEveryMinute(end);
   }
 
   /** Whether the metric rises by itself, in a way that the alarm may notice at any minute. */
@@ -61,13 +80,13 @@ export class SeriesReader {
     return this.past.get(end);
   }
 
-  private read(end: number): number | undefined {
+  private readEveryMinute(end: number): number | undefined {
     const { query, source } = this.input;
     const samples: number[] = [];
     for (let at = Math.max(1, Math.floor(end - this.minutesPerPeriod) + 1); at <= end; at++) {
       source.collect(query.metricName, at, samples);
     }
-    return samples.length > 0 ? statisticOf(query.statistic)!(samples) : undefined;
+    return samples.length > 0 ? this.statistic(samples) : undefined;
   }
 
   private forgetOld(now: number): void {

@@ -1,6 +1,6 @@
 /** Works out from a queue's settings how soon an alarm fires in an incident, with one message arriving each minute. */
 import { COMPARISONS, evaluateAlarm, lookBack } from '../../aws/cloudwatch/alarm-evaluation';
-import { compileMetricMath } from '../../aws/cloudwatch/metric-math';
+import { compileMetricMath, Series } from '../../aws/cloudwatch/metric-math';
 import { statisticOf } from '../../aws/cloudwatch/statistics';
 import { AGE_METRIC, DELETED_METRIC, DEPTH_METRIC, RECEIVED_METRIC, SENT_METRIC } from '../../aws/sqs/metric-names';
 import { Unknown, Value } from '../../aws/unknown';
@@ -85,12 +85,19 @@ function* play(alarm: MetricAlarm, queue: Queue, incident: Incident, minutes: nu
   const periodMinutes = Math.max(1, Math.round(period / MINUTE));
   const points = lookBack(criteria.evaluationPeriods);
 
+  const seriesAfter = (elapsed: number, metric: MetricQuery): Series => {
+    const valueFrom = (start: number): number | undefined => valueOver(metric, queue, incident, start, periodMinutes);
+    // The periods that ended before the incident are all alike.
+    const series = new Array<number | undefined>(Math.max(0, Math.floor(points))).fill(valueFrom(-periodMinutes));
+    for (let index = series.length - 1; index >= 0; index--) {
+      const start = elapsed - (points - index) * periodMinutes;
+      if (start <= -periodMinutes) break;
+      series[index] = valueFrom(start);
+    }
+    return series;
+  };
   const isFiringAfter = (elapsed: number): boolean => {
-    const starts = Array.from({ length: points }, (_, index) => elapsed - (points - index) * periodMinutes);
-    const series = metrics.map((metric) => [
-      metric.id,
-      starts.map((start) => valueOver(metric, queue, incident, start, periodMinutes)),
-    ]);
+    const series = metrics.map((metric) => [metric.id, seriesAfter(elapsed, metric)]);
     return evaluateAlarm(criteria, math({ metrics: Object.fromEntries(series), period })) === 'ALARM';
   };
   // A level has risen furthest by the end. A rise or a count shows only while its periods hold the incident's start.
@@ -107,9 +114,9 @@ function valueOver(
 ): number | undefined {
   const { QueueName: queueName = queue.name } = metric.dimensions;
   if (queueName !== queue.name) return 0;
-  const samples = Array.from({ length: minutes }, (_, index) => {
-    const readings = start + index < 0 ? incident.before : incident.during(start + index);
-    return readings[metric.metricName] ?? 0;
-  });
+  const samples = new Array<number>(minutes).fill(incident.before[metric.metricName] ?? 0);
+  for (let minute = Math.max(0, start); minute < start + minutes; minute++) {
+    samples[minute - start] = incident.during(minute)[metric.metricName] ?? 0;
+  }
   return statisticOf(metric.statistic)?.(samples);
 }

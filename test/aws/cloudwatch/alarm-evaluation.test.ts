@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { evaluateAlarm } from '../../../src/aws/cloudwatch/alarm-evaluation';
 
 // The two tables in CloudWatch's guide to missing data, for three evaluation periods.
@@ -35,4 +36,27 @@ test.each([
     treatMissingData: 'missing',
   };
   expect([4, 5, 6].map((value) => evaluateAlarm(condition, [value]))).toEqual(expected);
+});
+
+test('judging by counts agrees with walking back through the points', () => {
+  const series = fc.array(fc.constantFrom(undefined, undefined, 0, 1), { maxLength: 8 });
+  const periods = fc.integer({ min: 1, max: 6 });
+  fc.assert(
+    fc.property(series, periods, periods, (points, evaluationPeriods, datapointsToAlarm) => {
+      const judged = points
+        .map((value, index) => ({ value, age: points.length - index }))
+        .filter(({ value }) => value !== undefined)
+        .slice(-evaluationPeriods);
+      const breaching = judged.filter(({ value }) => value === 1).length;
+      const plainly = () => {
+        if (breaching >= datapointsToAlarm) return 'ALARM';
+        if (breaching < judged.length) return 'OK';
+        if (judged.length === 0) return 'INSUFFICIENT_DATA';
+        return judged[0].age >= datapointsToAlarm ? 'ALARM' : undefined;
+      };
+      const criteria = { comparison: 'GreaterThanThreshold', threshold: 0, treatMissingData: 'missing' };
+      expect(evaluateAlarm({ ...criteria, evaluationPeriods, datapointsToAlarm }, points)).toBe(plainly());
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
 });

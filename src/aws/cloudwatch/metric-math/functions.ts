@@ -16,8 +16,8 @@ export const MATH_FUNCTIONS: Readonly<Record<string, MathFunction>> = {
   AVG: aggregate(STATISTICS.Average),
   MAX: aggregate(STATISTICS.Maximum),
   MIN: aggregate(STATISTICS.Minimum),
-  DIFF: { arity: [1], apply: ([arg], input) => differences(toSeries(arg, input), () => 1) },
-  RATE: { arity: [1], apply: ([arg], input) => differences(toSeries(arg, input), (gap) => gap * input.period) },
+  DIFF: { arity: [1], apply: ([arg], input) => differences(acrossPeriods(arg, input), () => 1) },
+  RATE: { arity: [1], apply: ([arg], input) => differences(acrossPeriods(arg, input), (gap) => gap * input.period) },
   PERIOD: { arity: [1], apply: (_, input) => input.period },
   TIME_SERIES: { arity: [1], apply: ([arg], input) => toSeries(arg, input) },
   FILL: { arity: [2], apply: fill },
@@ -25,12 +25,20 @@ export const MATH_FUNCTIONS: Readonly<Record<string, MathFunction>> = {
 };
 
 /** `FILL(series, REPEAT)`: each missing point takes the last value before it. */
-export function fillByRepeating(series: Series): Series {
-  let last: number | undefined;
-  return series.map((value) => {
-    last = value ?? last;
-    return last;
+export function fillByRepeating(arg: MathValue, input: MathInput): MathValue {
+  return mapSeries(arg, input, (series) => {
+    let last: number | undefined;
+    return acrossPeriods(series, input).map((value) => {
+      last = value ?? last;
+      return last;
+    });
   });
+}
+
+/** The argument of a function that reads more than one period at a time. */
+function acrossPeriods(arg: MathValue, input: MathInput): Series {
+  input.onReadAcrossPeriods?.();
+  return toSeries(arg, input);
 }
 
 function fill([arg, filler]: MathValue[], input: MathInput): MathValue {
@@ -58,7 +66,7 @@ function aggregate(reduce: (values: number[]) => number): MathFunction {
     return present.length > 0 ? reduce(present) : undefined;
   };
   const apply: MathFunction['apply'] = ([arg], input) => {
-    if (!isSeriesList(arg)) return reducePresent(toSeries(arg, input)) ?? arg;
+    if (!isSeriesList(arg)) return reducePresent(acrossPeriods(arg, input)) ?? arg;
     const periods = toSeries(0, input);
     return periods.map((_, index) => reducePresent(arg.list.map((series) => series[index])));
   };

@@ -1,6 +1,6 @@
 import { fillByRepeating, MATH_FUNCTIONS } from './functions';
 import { combineTerms, negativeOf, OPERATORS_BY_PRECEDENCE } from './operators';
-import { isSeriesList, mapSeries, MathInput, MathTerm, MathValue, Series, toSeries } from './series';
+import { isSeriesList, MathInput, MathTerm, MathValue, Series, toSeries } from './series';
 import { isKnown, Value } from '../../unknown';
 import { Tokens } from '../tokens';
 
@@ -31,6 +31,18 @@ export function compileMetricMath(
   });
   if (!isKnown(term)) return term;
   return (input) => toSeries(term(input), input);
+}
+
+/** Whether compiled math works out each period from that period alone, so that its results never change later. */
+export function isPointwise(math: (input: MathInput) => Series, metricIds: readonly string[]): boolean {
+  let readsAcrossPeriods = false;
+  // Every function of an expression is applied on every call, whatever the data, so one call shows them all.
+  math({
+    metrics: Object.fromEntries(metricIds.map((id) => [id, [0]])),
+    period: 60,
+    onReadAcrossPeriods: () => (readsAcrossPeriods = true),
+  });
+  return !readsAcrossPeriods;
 }
 
 /** A recursive-descent parser that turns each expression into a function. */
@@ -103,7 +115,7 @@ class Compiler {
 
     const [first, second] = args;
     if (!arity.includes(args.length) || first === 'repeat') return tokens.fail({ kind: 'wrong-arguments', name });
-    if (second === 'repeat') return (input) => mapSeries(first(input), input, fillByRepeating);
+    if (second === 'repeat') return (input) => fillByRepeating(first(input), input);
     return (input) => {
       const values = (args as MathTerm[]).map((arg) => arg(input));
       return apply(values, input);
@@ -123,7 +135,12 @@ function oncePerInput(term: MathTerm): MathTerm {
 /** A list of series. An item that is itself a list is spread into it. */
 function listTerm(items: readonly MathTerm[]): MathTerm {
   return (input) => {
-    const values = items.map((item) => item(input));
-    return { list: values.flatMap((value) => (isSeriesList(value) ? value.list : [toSeries(value, input)])) };
+    const list: Series[] = [];
+    for (const item of items) {
+      const value = item(input);
+      if (isSeriesList(value)) list.push(...value.list);
+      else list.push(toSeries(value, input));
+    }
+    return { list };
   };
 }

@@ -6,6 +6,8 @@ export interface MathInput {
   readonly metrics: Readonly<Record<string, Series>>;
   /** In seconds. */
   readonly period: number;
+  /** Called by each function whose result for one period depends on other periods. */
+  readonly onReadAcrossPeriods?: () => void;
 }
 
 export interface SeriesList {
