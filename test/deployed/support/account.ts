@@ -75,9 +75,14 @@ export async function startAccount(state: MockState, pageSize = 2) {
   let underWay = 0;
   const server = createServer(async (request, response) => {
     account.mostAtOnce = Math.max(account.mostAtOnce, ++underWay);
-    const { status, body } = await answer(request);
-    underWay--;
-    response.writeHead(status).end(body);
+    // A fault in this mock still gets a reply, or its test would wait for the timeout.
+    let reply = { status: 400, body: '' };
+    try {
+      reply = await answer(request);
+    } finally {
+      underWay--;
+      response.writeHead(reply.status).end(reply.body);
+    }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   account.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -133,10 +138,10 @@ function actionsOn({ stacks = {}, queues = {}, tags = {}, topics = {}, ssm = {} 
     },
     ListStackResources: (input, region) => page('StackResourceSummaries', resourcesOf(stackOf(input, region)), input),
     ListExports: (input) => {
-      const exports = Object.entries(stacks).flatMap(([name, stack]) =>
+      const exported = Object.entries(stacks).flatMap(([name, stack]) =>
         Object.entries(stack.exports ?? {}).map(([Name, Value]) => ({ ExportingStackId: stackId(name), Name, Value })),
       );
-      return page('Exports', exports, input);
+      return page('Exports', exported, input);
     },
     GetParameter: ({ Name }) => {
       const [name, selector] = Name.split(':');
@@ -170,7 +175,9 @@ function actionsOn({ stacks = {}, queues = {}, tags = {}, topics = {}, ssm = {} 
   };
 }
 
-function describeStack({ name, status, parent, parameters = {}, exports = {} }: MockStack & { name: string }) {
+function describeStack(stack: MockStack & { name: string }) {
+  // A variable called `exports` would hide the module's own, once this is compiled to CommonJS.
+  const { name, status, parent, parameters = {}, exports: outputs = {} } = stack;
   return {
     StackId: stackId(name),
     StackName: name,
@@ -182,7 +189,7 @@ function describeStack({ name, status, parent, parameters = {}, exports = {} }: 
       const [ParameterValue, ResolvedValue] = [value].flat();
       return { ParameterKey, ParameterValue, ResolvedValue };
     }),
-    Outputs: Object.entries(exports).map(([key, OutputValue]) => ({ OutputKey: key, OutputValue, ExportName: key })),
+    Outputs: Object.entries(outputs).map(([key, OutputValue]) => ({ OutputKey: key, OutputValue, ExportName: key })),
   };
 }
 
