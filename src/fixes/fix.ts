@@ -152,3 +152,7 @@ export function manualStep(step: PlainStep | ManualStep): Fix {
 export function isAddition(fix: Fix): fix is AddFix {
   return fix.kind.startsWith('add-') || fix.kind === 'replace-alarm-condition';
 }
+
+export function isGrant(fix: Fix): fix is GrantFix {
+  return !isAddition(fix) && !['set', 'remove', 'manual'].includes(fix.kind);
+}

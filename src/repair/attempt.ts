@@ -7,6 +7,7 @@ import { Blocked, Obstacle } from './obstacle';
 import { stageOf, whyNotMade } from './scope';
 import { knownOr } from '../aws/unknown';
 import { groupBy } from '../common/group-by';
+import { isGrant } from '../fixes';
 import { Finding } from '../rules';
 import { Topology } from '../topology';
 import { resolveObjectives } from '../topology/objectives';
@@ -16,7 +17,8 @@ const MOST_TRIES = 2;
 /** Repairs that keep calling for more are given up, and then fail their proof. */
 const MOST_ROUNDS = 12;
 
-type SiteFor = (finding: Finding) => Site;
+/** The sites in which a finding's repair is tried, in order. */
+type SitesFor = (finding: Finding) => readonly Site[];
 
 export interface Attempt {
   readonly drafts: Drafts;
@@ -42,9 +44,13 @@ export function attemptRepairs(
   const isPending = ({ fingerprint }: Finding): boolean =>
     (wanted.has(fingerprint) || !old.has(fingerprint)) && (tries.get(fingerprint) ?? 0) < MOST_TRIES;
 
-  const repair = (siteFor: SiteFor, finding: Finding): boolean => {
+  const repair = (sitesFor: SitesFor, finding: Finding): boolean => {
     const { fingerprint } = finding;
-    const obstacle = drafts.tryEdits(() => applyAll(siteFor(finding), finding));
+    let obstacle: Obstacle | undefined;
+    for (const site of sitesFor(finding)) {
+      obstacle = drafts.tryEdits(() => applyAll(site, finding));
+      if (!obstacle) break;
+    }
     if (obstacle) {
       blocked.set(fingerprint, obstacle);
       return false;
@@ -58,10 +64,10 @@ export function attemptRepairs(
   let { topology } = job;
   let failing = failedBefore;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const siteFor = sitesOf(topology, job, drafts);
+    const sitesFor = sitesOf(topology, job, drafts);
     const stages = [...groupBy(failing.filter(isPending), stageOf)].sort(([a], [b]) => a - b);
     // A round ends with the first stage that changes something, since the later ones must see that change.
-    const hasChanged = stages.some(([, findings]) => findings.filter((each) => repair(siteFor, each)).length > 0);
+    const hasChanged = stages.some(([, findings]) => findings.filter((each) => repair(sitesFor, each)).length > 0);
     if (!hasChanged) break;
     const documents = drafts.edited.map(([file, draft]) => ({ file, body: draft.snapshot(), line: () => undefined }));
     topology = job.topologyWith(new Map(documents.map((document) => [document.file, document])));
@@ -80,8 +86,11 @@ function applyAll(site: Site, finding: Finding): void {
   }
 }
 
-/** Where a parameter chooses the environment, what is added suits production, for every part that production has. */
-function sitesOf(byDefault: Topology, { checkOptions, alertsTo }: RepairJob, drafts: Drafts): SiteFor {
+/**
+ * Where a parameter chooses the environment, what is added suits production, for every part that production has.
+ * A grant names resources by their ARNs, which may hold the environment's name, so it may fit only the default one.
+ */
+function sitesOf(byDefault: Topology, { checkOptions, alertsTo }: RepairJob, drafts: Drafts): SitesFor {
   const { objectives = {}, severities } = checkOptions;
   const siteOf = (topology: Topology): Site => ({
     topology,
@@ -93,5 +102,8 @@ function sitesOf(byDefault: Topology, { checkOptions, alertsTo }: RepairJob, dra
   const usual = siteOf(byDefault);
   const production = knownOr(byDefault.production()?.topology, undefined);
   const live = production && siteOf(production);
-  return ({ part }) => (live && hasPart(live.topology, part) ? live : usual);
+  return ({ part, repairs }) => {
+    if (!live || !hasPart(live.topology, part)) return [usual];
+    return repairs.some(isGrant) && hasPart(byDefault, part) ? [live, usual] : [live];
+  };
 }

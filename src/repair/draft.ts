@@ -108,6 +108,11 @@ export class Draft {
     this.write(this.holderOf(path), path.at(-1)!, spelt);
   }
 
+  /** Overwrites even an expression. The caller has made sure that it depends on no parameter. */
+  public replace(path: KeyPath, value: unknown): void {
+    this.write(this.holderOf(path), path.at(-1)!, copyOf(value));
+  }
+
   /** Adds an item to a list, which is made if it is missing. */
   public append(path: KeyPath, item: unknown): void {
     const list = this.get(path) ?? [];

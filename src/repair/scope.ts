@@ -65,7 +65,7 @@ export function whyNotMade(fix: Fix): Obstacle | undefined {
   if (fix.kind === 'remove') {
     return REMOVED.includes(fix.setting) || fix.because === 'not-a-stream' ? undefined : { kind: 'needs-decision' };
   }
-  if (fix.kind !== 'manual') return undefined;
+  if (fix.kind !== 'manual' || fix.step === 'name-queue-in-dimension') return undefined;
   if (IN_HANDLER.includes(fix.step)) return { kind: 'needs-handler-change' };
   return { kind: REPLACING.includes(fix.step) ? 'needs-replacement' : 'needs-decision' };
 }

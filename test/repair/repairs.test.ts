@@ -93,6 +93,58 @@ test('a queue that only production has is repaired, and pages as production does
   expect(mine.resources().JobsAgeAlarm).toMatchObject({ Condition: 'IsLive', Properties: { AlarmActions } });
 });
 
+test.each([{ Default: 'dev' }, {}])('grants are added where names hold the environment (%j)', async (declared) => {
+  const named = (suffix) => ({ 'Fn::Sub': `\${Stage}-${suffix}` });
+  const QueueConfigurations = [{ Event: 's3:ObjectCreated:*', Queue: arn('Jobs') }];
+  const bucket = { BucketName: named('uploads'), NotificationConfiguration: { QueueConfigurations } };
+  const mine = one(
+    {
+      Jobs: plainQueue({ QueueName: named('jobs') }),
+      JobsPolicy: t.queuePolicy('Jobs', t.tlsOnly()),
+      Uploads: { ...resource('S3::Bucket', bucket), DependsOn: 'JobsPolicy' },
+      ...consumed('Jobs'),
+      JobsRole: t.role(t.allow('logs:PutLogEvents', '*')),
+    },
+    { Parameters: { Stage: { Type: 'String', AllowedValues: ['dev', 'prod'], ...declared } } },
+  );
+  const { fixed, left } = await mine.fix(...EMAIL);
+  expect(left).toEqual([]);
+  expect(fixed.map(({ rule }) => rule)).toEqual(expect.arrayContaining(['destination-denied', 'mapping-role-denied']));
+});
+
+describe("an alarm's QueueName", () => {
+  const alarmOn = (value) => `Resources:
+  Jobs:
+    Type: AWS::SQS::Queue
+  Deep:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions:
+        - Name: QueueName
+          Value: ${value} # the queue
+      Statistic: Maximum
+      Period: 60
+      EvaluationPeriods: 1
+      Threshold: 100
+      ComparisonOperator: GreaterThanThreshold
+      AlarmActions: [arn:aws:sns:us-east-1:111122223333:pager]
+`;
+  const ONLY_THIS = ['--rule', 'alarm-matches-no-metric'];
+
+  test.each(['!Ref Jobs', '!GetAtt Jobs.Arn'])('becomes the name in place of %s', async (value) => {
+    const mine = project({ 'template.yaml': alarmOn(value) });
+    expect((await mine.fix(...ONLY_THIS)).left).toEqual([]);
+    expect(mine.text()).toContain('Value: !GetAtt Jobs.QueueName # the queue');
+  });
+
+  test('is left where it is spelt out', async () => {
+    const mine = project({ 'template.yaml': alarmOn('Jobs') });
+    expect((await mine.fix(...ONLY_THIS)).left).toEqual(['alarm-matches-no-metric Deep: needs-decision']);
+  });
+});
+
 test("a preprocessor's placeholder is not copied", async () => {
   const tags = '    Properties:\n      Tags:\n        - Key: team\n          Value: {{ team }}\n';
   const mine = project({ 'template.yaml': `Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n${tags}` });

@@ -2,6 +2,7 @@ import { addAgeAlarm, addAlarms } from './alarms';
 import { addAlarmAction, addSubscriber } from './alert-actions';
 import { addRedrive } from './dead-letter-queues';
 import { addDeliveryFailures } from './delivery-failures';
+import { nameQueueInDimensions } from './dimensions';
 import { addGrant } from './grants';
 import { removeValue, setValues } from './settings';
 import { Site } from './site';
@@ -32,6 +33,7 @@ export function applyFix(site: Site, fix: Fix, { part, rule }: Pick<Finding, 'pa
     case 'add-subscriber':
       return addSubscriber(site, fix.topic);
     case 'manual':
+      if (fix.step === 'name-queue-in-dimension') return nameQueueInDimensions(site, part, fix.queue);
       throw new Blocked('needs-decision');
     default:
       return addGrant(site, fix);

@@ -58,6 +58,7 @@ export function describeObstacle(obstacle: Obstacle): string {
     case 'new-finding': {
       const { finding, because } = obstacle;
       const sentence = `The fix would bring a new finding, ${finding.rule}: ${finding.message}`;
+      if (finding.rule.startsWith('alarm-topic-')) return `${sentence} Repair that topic, or add --alerts-to.`;
       return because ? `${sentence} That one would be left too. ${describeObstacle(because)}` : sentence;
     }
     case 'unsafe-change':
