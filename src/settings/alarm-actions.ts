@@ -28,6 +28,7 @@ export function alarmActionsIn({ resources }: Resolution, topology: Topology): A
         ...namesInTemplate(target, stack),
         ...(parameters.get(textOf(target)) ?? []),
         ...namesOfArn(textOf(target), topology),
+        ...sourcesOf(textOf(target), stack, parameters),
       ]);
       const arn = textOf(action);
       actions.set(`${stack.name} ${arn}`, { arn, targets });
@@ -65,6 +66,14 @@ function namesInTemplate(target: unknown, stack: Stack): string[] {
     default:
       return [];
   }
+}
+
+/** The same for a value that another template or the account has settled, so that one setting serves both. */
+function sourcesOf(value: string, stack: Stack, parameters: ReadonlyMap<string, string[]>): string[] {
+  const declarations = (parameters.get(value) ?? []).map((name) => fieldsOf(stack.section('Parameters')[name]));
+  const fromSsm = declarations.filter(({ Type }) => textOf(Type).startsWith('AWS::SSM::Parameter::Value'));
+  const paths = fromSsm.map(({ Default }) => Default).filter(isScalar);
+  return [...(stack.sourcesOfValues.get(value) ?? []), ...paths.map(String)].map(showPlaceholders);
 }
 
 function namesOfArn(arn: string, topology: Topology): string[] {

@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { MockState, topicArn } from './support/account';
 import { alarmed, ref, topic } from './support/templates';
-import { accountWith } from './support/world';
+import { accountWith, assemblyOf } from './support/world';
 
 const EMAIL = { protocol: 'email', endpoint: 'ops@example.com' };
 const HOOK = { protocol: 'https', endpoint: 'https://hooks.example.com/s3cr3t' };
@@ -64,4 +65,27 @@ describe.each([
 test('a topic outside that has the AWS-managed key tells nobody, whoever subscribes', async () => {
   const pager = { attributes: { KmsMasterKeyId: 'alias/aws/sns' }, subscriptions: [EMAIL] };
   expect((await judge(alarmed(topicArn('pager')), { pager })).page).toBe('never');
+});
+
+test.each([
+  ['PagerArn', { 'Fn::ImportValue': 'PagerArn' }],
+  ['/alerts/topic', '{{resolve:ssm:/alerts/topic}}'],
+  ['/alerts/topic', ref('Pager')],
+])('the settings vouch for %s also once the account has resolved %j', async (name, action) => {
+  const arn = topicArn('pager');
+  const Parameters = { Pager: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/alerts/topic' } };
+  const { json, deny } = await accountWith({
+    stacks: {
+      shop: { template: { Parameters, Resources: alarmed(action) }, parameters: { Pager: ['/alerts/topic', arn] } },
+      platform: { template: { Resources: {} }, exports: { PagerArn: arn } },
+    },
+    ssm: { '/alerts/topic': [{ value: arn }] },
+    topics: { pager: {} },
+  });
+  deny('sns:ListSubscriptionsByTopic');
+  const folder = assemblyOf({}, { 'settings.json': { outside: { pagingTopics: [name] } } });
+  const settings = ['--config', join(folder, 'settings.json')];
+  const { drills, stderr } = await json('drill', '--deployed', 'shop', '--drill', 'poison', ...settings);
+  expect(stderr).not.toContain(name);
+  expect(pageIn(drills.find(({ resource }) => resource === 'Orders'))).toBe('certain');
 });

@@ -7,7 +7,7 @@ import { FetchedValue, IntrinsicScope } from './intrinsics/scope';
 import { Memo, ReferenceChain } from './memo';
 import { hasSampleDefault, parameterValue, pseudoParameters } from './parameters';
 import { ShownNames } from './shown-names';
-import { standIn } from './stand-ins';
+import { standIn, withoutMarks } from './stand-ins';
 import { withoutUrlSecrets } from '../../aws/sns/endpoint-url';
 import { isKnown, Value } from '../../aws/unknown';
 import { Document, errorAt } from '../files/document';
@@ -43,6 +43,8 @@ export class Stack implements IntrinsicScope {
   public readonly template: Record<string, unknown>;
   public declarations = new Map<string, Declaration>();
   public readonly fetchedValues = new Map<string, FetchedValue>();
+  /** For each text that was read from outside the template, the exports, outputs or SSM paths that gave it. */
+  public readonly sourcesOfValues = new Map<string, Set<string>>();
   /** One of the variables that a build step has yet to fill in, if the template has any. */
   public buildVariable?: string;
   public readonly shownNames: ShownNames;
@@ -161,16 +163,19 @@ export class Stack implements IntrinsicScope {
 
   public importValue(name: string): unknown {
     const value = this.otherStacks.importValue(this, name);
-    return value instanceof Unresolved ? (this.input.accountValues?.importValue(name) ?? value) : value;
+    const found = value instanceof Unresolved ? (this.input.accountValues?.importValue(name) ?? value) : value;
+    return this.noteSource(found, name);
   }
 
   public stackOutput(request: Fields): unknown {
     const value = this.otherStacks.stackOutput(this, request);
-    return value instanceof Unresolved ? (this.input.accountValues?.stackOutput(request) ?? value) : value;
+    const found = value instanceof Unresolved ? (this.input.accountValues?.stackOutput(request) ?? value) : value;
+    return this.noteSource(found, textOf(request.OutputName));
   }
 
   public dynamicValue(reference: string): string | Unresolved | undefined {
-    return this.input.accountValues?.dynamicValue(reference);
+    const [, path] = reference.split(':');
+    return this.noteSource(this.input.accountValues?.dynamicValue(reference), path);
   }
 
   /** Whether a resource or an output is created, going by its `Condition`. */
@@ -196,6 +201,13 @@ export class Stack implements IntrinsicScope {
     if (isPlainMap) return evaluate(own(properties, name), this);
     const resolved = evaluate(properties, this);
     return resolved instanceof Unresolved ? resolved : own(fieldsOf(resolved), name);
+  }
+
+  private noteSource<T>(value: T, source: string): T {
+    if (typeof value !== 'string') return value;
+    const text = withoutMarks(value);
+    this.sourcesOfValues.set(text, (this.sourcesOfValues.get(text) ?? new Set<string>()).add(withoutMarks(source)));
+    return value;
   }
 
   private identify(logicalId: string): ResourceIdentity | Unresolved {
