@@ -17,10 +17,14 @@ const LICENCES = 'LICENSES.txt';
 
 const COMMANDS = ['check', 'drill', 'diff', 'cost', 'serve', 'dlq'];
 
-/** A flag whose code no other run of its command should have to parse, and the import that loads that code. */
-const HEAVY_FLAGS: Readonly<Record<string, { readonly flag: string; readonly module: string }>> = {
-  check: { flag: 'fix', module: './fix-templates' },
-  drill: { flag: 'handlers', module: '../../own-code/drills' },
+/**
+ * For each command, the flags whose code no other run should have to parse, and the imports that load that code.
+ * A run with such a flag gets the command's `-full` file.
+ */
+const HEAVY_FLAGS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  check: { '--fix': './fix-templates', '--deployed': './deployed-inputs' },
+  drill: { '--handlers': '../../own-code/drills', '--deployed': './deployed-inputs' },
+  diff: { '--deployed': './deployed' },
 };
 
 const CORE = `
@@ -34,8 +38,9 @@ const commands = ${JSON.stringify(COMMANDS)};
 const [first, second] = process.argv.slice(2);
 const wanted = first === "help" ? second : first;
 const command = commands.includes(wanted) ? wanted : commands[0];
-const flag = ${JSON.stringify(HEAVY_FLAGS)}[command]?.flag;
-require("./cli-" + command + (flag && process.argv.includes("--" + flag) ? "-" + flag : ""));
+const heavyFlags = Object.keys(${JSON.stringify(HEAVY_FLAGS)}[command] ?? {});
+const isHeavy = process.argv.some((word) => heavyFlags.includes(word.split("=")[0]));
+require("./cli-" + command + (isHeavy ? "-full" : ""));
 `;
 
 /**
@@ -108,8 +113,8 @@ async function bundleCommand(command: string): Promise<Metafile[]> {
   const heavy = HEAVY_FLAGS[command];
   if (!heavy) return [await bundle(`cli-${command}`, { entryPoints, external: others })];
   return Promise.all([
-    bundle(`cli-${command}`, { entryPoints, external: [...others, heavy.module] }),
-    bundle(`cli-${command}-${heavy.flag}`, { entryPoints, external: others }),
+    bundle(`cli-${command}`, { entryPoints, external: [...others, ...Object.values(heavy)] }),
+    bundle(`cli-${command}-full`, { entryPoints, external: others }),
   ]);
 }
 

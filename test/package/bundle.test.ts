@@ -39,6 +39,17 @@ test.each(['check', 'drill', 'diff', 'cost', 'serve', 'dlq'])(
   },
 );
 
+test.each([
+  ['check', '--fix'],
+  ['check', '--deployed=shop'],
+  ['drill', '--deployed=shop'],
+  ['drill', '--handlers'],
+  ['diff', '--deployed'],
+])('%s %s gets the file that has its code', (command, flag) => {
+  const script = `process.argv = ['node', 'cli', '${command}', '${flag}', '--help']; require('./bundle/cli')`;
+  expect(filesLoadedBy(script)).toContain(`bundle/cli-${command}-full.js`);
+});
+
 test('the worker code stands alone', () => {
   expect(filesLoadedBy("require('cdk-safe-queues/worker')")).toEqual(['bundle/worker.js']);
 });
