@@ -90,7 +90,6 @@ const project = new awscdk.AwsCdkConstructLibrary({
     'playwright-core',
     'sqs-consumer@^14',
     'tsx',
-    'uplot@^1.6',
     'vitest@^3',
     'yaml@^2',
   ],

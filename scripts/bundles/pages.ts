@@ -8,7 +8,7 @@ const DIAGRAM_LIBRARIES = ['@dagrejs/dagre', '@dagrejs/graphlib'];
 
 /** By the name of its assets. Each folder has a `main.ts` and a `page.css`. */
 const PAGES = {
-  report: { folder: 'src/report/drills/html/page', libraries: [...DIAGRAM_LIBRARIES, 'uplot'] },
+  report: { folder: 'src/report/drills/html/page', libraries: DIAGRAM_LIBRARIES },
 };
 
 export default function bundlePages(): void {

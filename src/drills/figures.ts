@@ -15,6 +15,7 @@ export const FIGURES = {
   sent: { label: 'sent', unit: 'messages' },
   delivered: { label: 'delivered', unit: 'messages' },
   lost: { label: 'lost', unit: 'messages', better: 'lower' },
+  healthyLost: { label: 'healthy messages lost', unit: 'messages', better: 'lower' },
   healthyParked: { label: 'healthy messages parked', unit: 'messages', better: 'lower' },
   repeated: { label: 'work done twice', unit: 'messages', better: 'lower' },
   outOfOrder: { label: 'done out of order', unit: 'messages', better: 'lower' },
@@ -39,7 +40,7 @@ export const FIGURES = {
   throttles: { label: 'throttled', unit: 'invocations' },
   fixedGroups: { label: 'message groups', unit: 'groups' },
   peakDepth: { label: 'peak depth', unit: 'messages' },
-  peakAge: { label: 'peak age', unit: 'seconds' },
+  peakAge: { label: 'longest wait to be received', unit: 'seconds' },
   drainedAfter: { label: 'drains in', unit: 'seconds' },
 } as const satisfies Record<string, FigureDefinition>;
 

@@ -11,7 +11,7 @@ export interface DrillOptions extends Objectives {
   readonly seed?: number;
   /** Messages a second that arrive during an outage. @default one a minute */
   readonly rate?: number;
-  /** Record each drill's `chart`. @default false */
+  /** Record each drill's `runs`, with their charts. @default false */
   readonly charts?: boolean;
   /** Called after each queue. */
   readonly onProgress?: (done: number, total: number, queue: Queue) => void;

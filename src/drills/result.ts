@@ -49,6 +49,23 @@ export interface DrillChart {
   readonly marks: readonly DrillStoryLine[];
 }
 
+/** One of a drill's runs. Its figures and its chart are of this run alone. */
+export interface RunAccount {
+  /** What was done, such as "The consumer stops". */
+  readonly title: string;
+  /** The harm that it showed or suggests, the gravest first. */
+  readonly harms: readonly Harm[];
+  /** How much that harm matters. It is undefined if there was none, or none that is certain. */
+  readonly severity?: DrillSeverity;
+  /** It decided the verdict, so any story is of one of its messages. */
+  readonly isDeciding: boolean;
+  /** What it showed, in sentences. Unless the drill passed, those that the summary tells are left out. */
+  readonly remarks: string;
+  readonly figures: readonly Figure[];
+  /** Undefined for a run that was over in an instant. */
+  readonly chart?: DrillChart;
+}
+
 /** What one drill showed about one queue. Its text holds names from the templates, not escaped. */
 export interface DrillResult {
   readonly drill: DrillName;
@@ -77,8 +94,8 @@ export interface DrillResult {
   readonly story: readonly DrillStoryLine[];
   /** The same seed and options replay the same run. */
   readonly seed: number;
-  /** The run that decided the verdict. Present when `charts` was asked for and the drill ran. */
-  readonly chart?: DrillChart;
+  /** In the order in which they ran. Present when `charts` was asked for. */
+  readonly runs?: readonly RunAccount[];
 }
 
 /** A failed drill's severity, or else the verdict. */

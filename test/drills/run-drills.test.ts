@@ -132,7 +132,7 @@ test('a consumer that processes nothing fails the first drill, and the others ar
 });
 
 test('a chart follows depth, age and the alarm through an outage', () => {
-  const { points, alarms, marks } = drillWith('outage', [], { charts: true }).chart!;
+  const { points, alarms, marks } = drillWith('outage', [], { charts: true }).runs![0].chart!;
 
   expect(marks.map(({ at, text }) => [at, text])).toEqual([
     [0, 'consumer stopped'],

@@ -44,7 +44,7 @@ describe.each([
   test(
     'the HTML report finds its assets',
     async () => {
-      expect(await shell(folder, `${CLI} drill --format html`)).toContain('uPlot');
+      expect(await shell(folder, `${CLI} drill --format html`)).toContain('@dagrejs/dagre');
     },
     LONG,
   );

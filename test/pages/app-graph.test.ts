@@ -71,3 +71,10 @@ test('the parts of an app hold each node and line once, and the surroundings of 
   const { id } = graph.nodes.find(({ label }) => label === 'Service2')!;
   expect(paths(new Surroundings(graph).of(id))).toEqual(['Service2 polling Handler', 'Service2 redrive Service2Dead']);
 });
+
+test('two queues with the same name each have a node, so no line is left without an end', () => {
+  const twin = queue({ QueueName: 'jobs', RedrivePolicy: { deadLetterTargetArn: arn('Parked'), maxReceiveCount: 3 } });
+  expect(paths(graphOf({ 'Jobs.QueueName': 'jobs', Twin: twin }))).toEqual(
+    expect.arrayContaining(['Jobs redrive Parked', 'Twin redrive Parked']),
+  );
+});

@@ -1,5 +1,7 @@
 import { arn, DAY, watchedQueue, without } from '../diff/stacks';
-import { DEPTH, mathAlarm } from '../support/sound-stack';
+import * as stacks from '../support/sound-stack';
+
+const { DEPTH, mathAlarm } = stacks;
 
 const repeatAlarm = (name: string) => ({ [`${name}GrowthAlarm`]: mathAlarm(`${name}Dead`, 'DIFF(m0)', [DEPTH], 0) });
 
@@ -37,4 +39,52 @@ export function fleet(size: number) {
     return index % 10 === 9 ? without(resources, `${name}DeadAlarm`) : { ...resources, ...repeatAlarm(name) };
   });
   return { Resources: Object.assign({}, ...queues) };
+}
+
+const NO_DLQ = { 'Jobs.RedrivePolicy': undefined, Parked: undefined, ParkedPolicy: undefined, ParkedDepth: undefined };
+const SHAPES = [
+  stacks.FROM_TOPIC,
+  stacks.FROM_RULE,
+  stacks.FROM_SCHEDULE,
+  stacks.FROM_BUCKET,
+  stacks.FROM_WORKFLOW,
+  stacks.FROM_FUNCTION,
+  stacks.PIPED,
+  stacks.BACKOFF,
+  stacks.FIFO,
+  stacks.POLLED,
+];
+const TROUBLES = {
+  sound: {},
+  quiet: { 'OnCall.Subscription': undefined },
+  unwatched: { JobsAge: undefined },
+  undrained: { ParkedDepth: undefined },
+  hasty: { 'Jobs.VisibilityTimeout': 25 },
+  impatient: { 'Jobs.RedrivePolicy.maxReceiveCount': 1 },
+  forgetful: { 'Jobs.MessageRetentionPeriod': 600 },
+  bare: NO_DLQ,
+};
+
+/** Eighty templates with long names, by name: each shape of app with each kind of trouble. */
+export function estate() {
+  const templates = SHAPES.flatMap((shape, index) =>
+    Object.entries(TROUBLES).map(([name, trouble]) => [
+      `CustomerNotificationsAndFulfilmentPlatformProductionEuWest1-${name}-${index}`,
+      stacks.stackWith(shape, shape === stacks.BACKOFF && trouble === NO_DLQ ? {} : trouble),
+    ]),
+  );
+  return Object.fromEntries(templates);
+}
+
+/** One topic feeds many queues, and one function consumes them all, so no part of it can be laid out separately. */
+export function fanOut(size: number) {
+  const { resource, ref, grant, queuePolicy } = stacks;
+  const subscriptions = Array.from({ length: size }, (_, index) => {
+    const name = `Service${index + 1}`;
+    return {
+      [`${name}Feed`]: resource('SNS::Subscription', { TopicArn: ref('News'), Protocol: 'sqs', Endpoint: arn(name) }),
+      [`${name}Policy`]: queuePolicy(name, grant('sns', 'sqs:SendMessage', ref('News'))),
+    };
+  });
+  return { Resources: Object.assign({ News: resource('SNS::Topic') }, fleet(size).Resources, ...subscriptions) };
 }

@@ -70,8 +70,8 @@ describe("the drills' pull request comment", () => {
   });
 });
 
-test("the page carries uPlot's licence, and a policy that allows no request", () => {
+test("the page carries dagre's licence, and a policy that allows no request", () => {
   const page = drillHtml(new DrillReport(topologyFrom(SHOP), []));
-  expect(page).toMatch(/Includes uPlot.*Permission is hereby granted/s);
+  expect(page).toMatch(/Includes @dagrejs\/dagre.*Permission is hereby granted/s);
   expect(page).toContain("content=\"default-src 'none';");
 });

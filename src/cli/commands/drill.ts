@@ -92,12 +92,9 @@ async function run(paths: string[], options: Options, io: Io): Promise<void> {
   progress.clear();
 
   const format = FORMATS[options.format];
-  const report = new DrillReport(topology, results, {
-    ...checkOptionsOf(settings),
-    failOn,
-    failOnNotChecked,
-    objectives: { ...objectives, burst },
-  });
+  const judging = { ...checkOptionsOf(settings), failOn, failOnNotChecked, objectives: { ...objectives, burst } };
+  const choice = { queues: options.queue && queues, drills: options.drill };
+  const report = new DrillReport(topology, results, judging, choice);
   io.stdout.write(format(report, { coloured: usesColour(io), verbose: options.verbose }));
   const leavesGaps = options.queue === undefined && notDrilled(topology).length + files.unbuilt.length > 0;
   const fails = results.some((result) => report.fails(result)) || (failOnNotChecked && leavesGaps);

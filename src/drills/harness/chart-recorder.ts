@@ -3,8 +3,8 @@ import { EmulatedQueue, Emulator, EmulatorEvent, Reminder } from '../../emulator
 import { Alarm } from '../../topology';
 import { AlarmTrack, ChartPoint, DrillChart } from '../result';
 
-const MAX_POINTS = 240;
-/** Thinning always keeps this many snapshots at the start and at the end of a run. */
+const MAX_POINTS = 120;
+/** Thinning always keeps this many points at the start and at the end of a run. */
 const KEPT = { atStart: 2, atEnd: 3 };
 
 /** What a chart needs to know of its run. Times are the emulator clock's, in milliseconds. */
@@ -48,12 +48,22 @@ export class ChartRecorder {
   /** Draws the run from its start to the last thing that happened in it. */
   public draw(run: ChartedRun): DrillChart {
     this.takeSnapshot(run.events.at(-1)?.at);
-    const snapshots = thinOut(this.snapshots.filter(({ at }) => at >= run.startedAt));
+    const snapshots = changesIn(this.snapshots.filter(({ at }) => at >= run.startedAt));
+    const marks = [...run.marks, ...this.marksOfHarm(run)].sort((a, b) => a.at - b.at);
     return {
-      points: pointsOf(snapshots, run),
+      points: thinOut(pointsOf(snapshots, run)),
       alarms: [...this.alarmsAtStart].map(([alarm, state]) => alarmTrack(run, alarm, state)),
-      marks: run.marks.map(({ at, text }) => ({ at: run.secondsAt(at), text })),
+      marks: marks.map(({ at, text }) => ({ at: run.secondsAt(at), text })),
     };
+  }
+
+  private marksOfHarm({ events }: ChartedRun): ChartedRun['marks'] {
+    const parked = this.snapshots.find(({ deadLetters }) => deadLetters > 0);
+    const expired = events.find(({ type }) => type === 'expired');
+    return [
+      ...(parked ? [{ at: parked.at, text: 'first dead letter' }] : []),
+      ...(expired ? [{ at: expired.at, text: 'first message expires' }] : []),
+    ];
   }
 
   private takeSnapshot(at = this.emulator.clock.now): void {
@@ -63,10 +73,25 @@ export class ChartRecorder {
   }
 }
 
-function thinOut(snapshots: readonly Snapshot[]): Snapshot[] {
-  const stride = Math.ceil(snapshots.length / MAX_POINTS);
-  const isAtEdge = (index: number): boolean => index < KEPT.atStart || index >= snapshots.length - KEPT.atEnd;
-  return snapshots.filter((_, index) => isAtEdge(index) || index % stride === 0);
+/** Keeps the ends and each curve's peak, so that the chart agrees with the run's figures. */
+function thinOut(points: readonly ChartPoint[]): ChartPoint[] {
+  const stride = Math.ceil(points.length / MAX_POINTS);
+  const peaks = (['depth', 'age', 'deadLetters'] as const).map((curve) =>
+    points.reduce((best, point, index) => (point[curve] > points[best][curve] ? index : best), 0),
+  );
+  const firstDeadLetter = points.findIndex(({ deadLetters }) => deadLetters > 0);
+  const landmarks = new Set([...peaks, firstDeadLetter].flatMap((index) => [index, index + 1]));
+  const isAtEdge = (index: number): boolean => index < KEPT.atStart || index >= points.length - KEPT.atEnd;
+  return points.filter((_, index) => isAtEdge(index) || landmarks.has(index) || index % stride === 0);
+}
+
+/** Leaves out the snapshots in which nothing had changed, except the last. */
+function changesIn(snapshots: readonly Snapshot[]): Snapshot[] {
+  return snapshots.filter(({ depth, oldestArrival, deadLetters }, index) => {
+    if (index === 0 || index === snapshots.length - 1) return true;
+    const previous = snapshots[index - 1];
+    return depth !== previous.depth || oldestArrival !== previous.oldestArrival || deadLetters !== previous.deadLetters;
+  });
 }
 
 /** Age grows until the oldest message leaves and then drops at once, so such a moment gets two points. */

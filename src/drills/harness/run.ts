@@ -8,6 +8,7 @@ import { SQS } from '../../aws/limits';
 import { retrySpan } from '../../aws/sqs/backoff';
 import { HOUR, MINUTE } from '../../common/duration';
 import { Content, EmulatedQueue, Emulator, EmulatorEvent, millis } from '../../emulator';
+import { Measurements } from '../figures';
 
 /**
  * A run is idle for this long before its scenario begins. By then the alarms have settled, and an empty dead-letter
@@ -24,6 +25,8 @@ const RETRIES_WITHOUT_DLQ = { min: 4, max: 200 };
 export class RunTooLong extends Error {}
 
 export interface RunSetup extends RunParts {
+  /** What a report calls the run. @default One healthy message is sent */
+  readonly title?: string;
   /** @default they process every healthy message quickly */
   readonly consumers?: ConsumerBehaviour;
 }
@@ -55,6 +58,9 @@ export class DrillRun {
   public readonly marks: { readonly at: number; readonly text: string }[] = [];
   /** The shortcuts that the run took, each as a sentence. */
   public readonly assumptions: string[] = [];
+  public readonly title: string;
+  /** The figures that come from this run, as opposed to the drill's other runs. */
+  public readonly measurements: Measurements = {};
   public readonly chart: ChartRecorder | undefined;
   /** When the scenario began. Every time in a result counts from here. */
   public startedAt: number;
@@ -66,6 +72,7 @@ export class DrillRun {
   ) {
     const { options, accessCache } = drilled;
     const emulator = new Emulator(drilled.topologyFor(setup), { seed: options.seed, accessCache });
+    this.title = setup.title ?? 'One healthy message is sent';
     this.emulator = emulator;
     this.queue = emulator.queues.get(drilled.queue.arn)!;
     this.backoffQueue = drilled.backoff && this.queue.deadLetterQueue;
@@ -116,6 +123,12 @@ export class DrillRun {
 
   public mark(text: string): void {
     this.marks.push({ at: this.emulator.clock.now, text });
+  }
+
+  /** Notes that these figures are this run's, and returns them. */
+  public measured(measurements: Measurements): Measurements {
+    Object.assign(this.measurements, measurements);
+    return measurements;
   }
 
   /** The first event of this type that passes the test. */

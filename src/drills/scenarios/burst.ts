@@ -24,6 +24,7 @@ export function* burst(drilled: DrilledQueue): Steps<DrillEvidence> {
   const functions = drilled.functions.map((fn) => withOwnShare(fn, drilled));
   const sharedFunctions = functions.filter((fn) => !drilled.functions.includes(fn));
   const run = new DrillRun(drilled, {
+    title: `A burst of ${plural(size, 'message')} arrives`,
     extraParts: sharedFunctions,
     consumers: { duration: knownDuration(drilled), workerCount: drilled.drainingWorkers },
   });
@@ -41,12 +42,14 @@ export function* burst(drilled: DrilledQueue): Steps<DrillEvidence> {
       ...(yield* observeScaleIn(drilled)),
     ],
     measurements: {
-      ...measureHealthy(run),
-      throttles,
-      fixedGroups: drilled.fixedGroups?.length,
-      peakDepth,
-      peakAge: longestWait / 1000,
-      drainedAfter: run.queue.size === 0 ? run.elapsed : null,
+      ...run.measured({
+        ...measureHealthy(run),
+        throttles,
+        fixedGroups: drilled.fixedGroups?.length,
+        peakDepth,
+        peakAge: longestWait / 1000,
+        drainedAfter: run.queue.size === 0 ? run.elapsed : null,
+      }),
       ...saturation?.measurements,
     },
     assumptions: [...assumptionsOf(run, size, sharedFunctions), ...(saturation?.assumptions ?? [])],

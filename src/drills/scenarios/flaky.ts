@@ -20,6 +20,7 @@ const ONLY_SENDS_ARE_SEEN = 'Apart from what it sends to SQS and SNS, which is c
  */
 export function* flaky(drilled: DrilledQueue): Steps<DrillEvidence> {
   const run: DrillRun = new DrillRun(drilled, {
+    title: 'Messages meet crashes, lost deletes and passing errors',
     consumers: { injectFault: (deliveries) => chooseFault(run, deliveries), workerCount: 2 },
   });
   loseFirstDeletes(run);
@@ -32,7 +33,7 @@ export function* flaky(drilled: DrilledQueue): Steps<DrillEvidence> {
   yield* run.waitThroughRetries(() => run.unfinished === 0, MAX_FAULTS_PER_MESSAGE * MESSAGES);
 
   const observation = observeMessages(run);
-  const measurements = measureHealthy(run);
+  const measurements = run.measured(measureHealthy(run));
   if (drilled.realConsumer) {
     const assumptions = drilled.realConsumer.isUnattended ? [ONLY_SENDS_ARE_SEEN] : [];
     return { observations: [observation, yield* observeRedelivery(drilled)], measurements, assumptions };

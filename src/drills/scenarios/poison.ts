@@ -9,6 +9,7 @@ import { TrackedMessage } from '../harness/message-tracker';
 import { Pager } from '../harness/pager';
 import { DrillRun } from '../harness/run';
 import { Steps } from '../harness/steps';
+import { findHarmToHealthy } from '../verdict/healthy-messages';
 import { DrillEvidence, worstOf } from '../verdict/observation';
 import { secondsReadable } from '../verdict/parked-message';
 
@@ -28,7 +29,7 @@ function* poisonWith(drilled: DrilledQueue, pollers: readonly Poller[]): Steps<D
   if (poller?.kind === 'pipe' && poller.waits === false) return yield* poisonForgottenBy(poller, drilled);
 
   const baseline = yield* alarmBaselineOf(drilled);
-  const run = new DrillRun(drilled, { pollers, withAlarms: true });
+  const run = new DrillRun(drilled, { title: 'One message always fails', pollers, withAlarms: true });
   const pager = new Pager(run, baseline.firesUnderLoadOrIdle);
   encryptDeadLettersWithSourceKey(run);
 
@@ -54,7 +55,7 @@ function* poisonWith(drilled: DrilledQueue, pollers: readonly Poller[]): Steps<D
   const second = yield* secondIncident(run, pager, message);
   return {
     observations: [...observations, ...second.observations].map((observation) => ({ ...observation, run })),
-    measurements: { ...measurements, ...second.measurements },
+    measurements: run.measured({ ...measurements, ...second.measurements }),
     assumptions: parkedIfThrows === undefined ? [] : ['The handler reports the records that fail, and does not throw.'],
   };
 }
@@ -73,6 +74,7 @@ function measure(run: DrillRun, message: TrackedMessage): Measurements {
   return {
     parkedAfter: message.parkedAt === undefined ? null : run.secondsAt(message.parkedAt),
     readableFor: secondsReadable(run, message),
+    healthyLost: findHarmToHealthy(run, ['lost'])?.count,
     healthyParked: healthyParked.length,
     ...(run.queue.fifo && { groupBlockedFor: secondsInQueue(run, message), followersParked }),
   };

@@ -118,7 +118,11 @@ function* runSlowBatch(
 ): Steps<SlowRun> {
   const duration: BatchDuration = (count) => durationOf(count < MAX_BATCH ? count : run.batchSize);
   // A second worker is there to receive whatever becomes visible while the first is busy.
-  const run: DrillRun = new DrillRun(drilled, { pollers, consumers: { duration, workerCount: 2 } });
+  const run: DrillRun = new DrillRun(drilled, {
+    title: 'The consumer takes as long as it may',
+    pollers,
+    consumers: { duration, workerCount: 2 },
+  });
   const { queue, messages, batchingWindow, batchSize } = run;
   const { delay } = queue.settings;
 
@@ -170,7 +174,7 @@ function evidenceOf(
   ];
   return {
     observations: [{ text, harm: harmed?.harm, ...grade, exampleOrigin: harmed?.exampleOrigin, unknowns, run }],
-    measurements: { ...measureHealthy(run), longestHeld: longestTimeToDelete(run) },
+    measurements: run.measured({ ...measureHealthy(run), longestHeld: longestTimeToDelete(run) }),
   };
 }
 

@@ -1,5 +1,6 @@
 import { gradeOf, gravestOf, outsideProduction } from './grade';
 import { DrillEvidence, Observation } from './observation';
+import { accountsOfRuns } from './run-accounts';
 import { storyOfHarm } from './story';
 import { describeObservations, describeUnknowns } from './summary';
 import { Unknown } from '../../aws/unknown';
@@ -12,8 +13,10 @@ import { DrillName, DrillResult, DrillVerdict } from '../result';
 /** A verdict, and what it rests on. Nothing in here depends on any text. */
 interface Decision {
   readonly verdict: DrillVerdict;
-  /** The observation that gives the result its harm, story and chart. */
+  /** The observation that gives the result its harm and story. */
   readonly deciding: Observation | undefined;
+  /** The observations of harm that no unknown could overturn. */
+  readonly certain: readonly Observation[];
   /** The observations and the unknowns that the summary tells. */
   readonly told: readonly Observation[];
   readonly unknowns: readonly Unknown[];
@@ -36,7 +39,7 @@ export function judge(
   const sparesProduction = absentFromProduction || (needsNoDlqYet && drill === 'poison');
   const graded = sparesProduction ? observations.map((each) => outsideProduction(each)) : observations;
   const decision = decide(drill, graded, drilled.unknowns.aboutEverything, againstPassing);
-  const { verdict, deciding, told } = decision;
+  const { verdict, deciding, certain, told } = decision;
   const run = deciding?.run;
   const shortcuts = told.flatMap((observation) => observation.run?.assumptions ?? []);
   return {
@@ -51,7 +54,13 @@ export function judge(
     figures: figuresOf(measurements),
     assumptions: [...new Set([...assumptionsOnWorkers(run), ...assumptions, ...shortcuts])],
     story: verdict === 'fail' ? storyOfHarm(deciding!) : [],
-    ...(run?.chart && { chart: run.chart.draw(run) }),
+    ...(drilled.options.charts && {
+      runs: accountsOfRuns(drill, graded, measurements, {
+        deciding,
+        certain,
+        summarised: verdict === 'pass' ? [] : told,
+      }),
+    }),
   };
 }
 
@@ -67,7 +76,8 @@ function decide(
 ): Decision {
   const isCertainHarm = ({ harm, unknowns = [] }: Observation): boolean =>
     harm !== undefined && unknowns.length === 0 && aboutEverything.length === 0;
-  const certainHarm = gravestOf(observations.filter(isCertainHarm), drill);
+  const certain = observations.filter(isCertainHarm);
+  const certainHarm = gravestOf(certain, drill);
   const suspectedHarms = observations.filter((each) => each.harm && !isCertainHarm(each));
   const unknowns = [...aboutEverything, ...againstPassing, ...unknownsIn(observations)];
 
@@ -76,10 +86,10 @@ function decide(
     const told = [...explanation, ...suspectedHarms];
     // Nothing is worse than an error, but behind a warning any unknown may hide one.
     const open = certainHarm.severity === 'warning' ? unknowns : unknownsIn(suspectedHarms);
-    return { verdict: 'fail', deciding: certainHarm, told, unknowns: open };
+    return { verdict: 'fail', deciding: certainHarm, certain, told, unknowns: open };
   }
   const deciding = gravestOf(suspectedHarms, drill) ?? observations.find(({ run }) => run);
-  return { verdict: unknowns.length > 0 ? 'skipped' : 'pass', deciding, told: observations, unknowns };
+  return { verdict: unknowns.length > 0 ? 'skipped' : 'pass', deciding, certain, told: observations, unknowns };
 }
 
 function lacksOnlySubscribers({ verdict, deciding, unknowns }: Decision): boolean {

@@ -24,6 +24,8 @@ export interface Observation {
   readonly text?: string | TextWithName;
   /** What went wrong. It is undefined for good news. */
   readonly harm?: Harm;
+  /** Messages are lost as well, although the harm has another name. */
+  readonly endsInLoss?: boolean;
   /** How much the harm matters. @default error */
   readonly severity?: DrillSeverity;
   /** @default what `gradeOf` gives for this drill and harm */

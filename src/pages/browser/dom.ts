@@ -68,23 +68,3 @@ export function muted(text: string): HTMLElement {
 export function section(title: string, ...children: Child[]): HTMLElement {
   return element('section', {}, element('h3', {}, title), children);
 }
-
-/** Draws the first items, with a button for the rest. */
-export function abridged<T>(
-  items: readonly T[],
-  limit: number,
-  nouns: string,
-  draw: (items: readonly T[]) => Child,
-): HTMLElement {
-  const holder = element('div', { tabindex: '-1' });
-  const showAll = (): void => {
-    fill(holder, draw(items));
-    holder.focus({ preventScroll: true });
-  };
-  fill(
-    holder,
-    draw(items.slice(0, limit)),
-    items.length > limit && button(`Show all ${items.length} ${nouns}`, showAll, { class: 'more' }),
-  );
-  return holder;
-}

@@ -1,5 +1,5 @@
 import { AppGraph, GraphLine, GraphNode } from './graph';
-import { nodeAt, pipeNode, subscriberNode } from './nodes';
+import { nodeAt, partNode, pipeNode, subscriberNode } from './nodes';
 import { formatArn, parseArn } from '../../aws/arn';
 import { isKnown, knownOr } from '../../aws/unknown';
 import { Consumer, Index, LambdaFunction, Part, Queue, Route, RuleTarget, Topic, Topology } from '../../topology';
@@ -29,7 +29,11 @@ class GraphBuilder {
   public build(): AppGraph {
     const { topology } = this;
     const queuesAndTopics = [...topology.all('queue'), ...topology.all('topic')];
-    for (const { arn } of queuesAndTopics) this.idOf(arn);
+    for (const part of queuesAndTopics) {
+      // Two templates can give the same name. Each then has a box, and the ARN leads to the first.
+      const key = this.nodesByArn.has(part.arn) ? part.id : part.arn;
+      this.nodesByArn.set(key, partNode(part, topology));
+    }
     for (const consumer of [...topology.all('pipe'), ...topology.all('mapping'), ...topology.all('worker')]) {
       this.addConsumer(consumer);
     }
@@ -80,7 +84,8 @@ class GraphBuilder {
   }
 
   private addRoute(route: Route): void {
-    const from = this.idOf(route.producerArn);
+    const service = route.via === 'subscription' ? 'sns' : undefined;
+    const from = this.idOf(route.producerArn, () => nodeAt(route.producerArn, this.topology, service));
     const isSubscriber = route.via === 'subscription' && !RESOURCE_PROTOCOLS.includes(route.protocol);
     const to = isSubscriber
       ? this.idOf(route.targetArn, () => subscriberNode(route.targetArn, route.protocol))

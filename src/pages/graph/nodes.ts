@@ -33,18 +33,25 @@ const SORTS: Readonly<Record<string, Sort>> = {
 
 const BUS_PREFIX = 'event-bus/';
 
-/** The node for any ARN or subscriber's address, whether or not the templates declare it. */
-export function nodeAt(arn: string, topology: Topology): GraphNode {
+/**
+ * The node for any ARN, whether or not the templates declare it.
+ *
+ * @param expectedService What it is taken for if the whole ARN is unknown, as when it is a parameter.
+ */
+export function nodeAt(arn: string, topology: Topology, expectedService = ''): GraphNode {
   const part = topology.queueOrTopic(arn) ?? topology.find('function', arn);
-  if (part?.kind === 'queue') return queueNode(part, topology);
-  if (part?.kind === 'topic') return topicNode(part, topology);
-  if (part) return functionNode(part, topology);
+  if (part) return partNode(part, topology);
 
-  const { service = '', resource = arn } = parseArn(arn) ?? {};
+  const { service = expectedService, resource = arn } = parseArn(arn) ?? {};
   const isBus = resource.startsWith(BUS_PREFIX);
   const [kind, caption]: Sort = isBus ? ['bus', 'Event bus'] : (SORTS[service] ?? ['other', 'Resource']);
   const label = topology.labelOf(arn, () => describePlaceholders(isBus ? resource.slice(BUS_PREFIX.length) : resource));
   return { id: arn, arn, kind, caption, label, details: [], alarms: [] };
+}
+
+export function partNode(part: Queue | Topic | LambdaFunction, topology: Topology): GraphNode {
+  if (part.kind === 'queue') return queueNode(part, topology);
+  return part.kind === 'topic' ? topicNode(part, topology) : functionNode(part, topology);
 }
 
 export function subscriberNode(address: string, protocol: string): GraphNode {

@@ -15,6 +15,12 @@ export interface Strictness {
   readonly failOnNotChecked?: boolean;
 }
 
+/** What `--queue` and `--drill` chose. Each is undefined when nothing was left out. */
+export interface DrillChoice {
+  readonly queues?: readonly Queue[];
+  readonly drills?: readonly DrillName[];
+}
+
 const VERDICTS_WORST_FIRST: readonly DrillVerdict[] = ['fail', 'skipped', 'pass'];
 
 /** What every format of `drill` is made from. The rules run only if a format asks for findings or cures. */
@@ -28,6 +34,7 @@ export class DrillReport {
     readonly topology: Topology,
     results: readonly DrillResult[],
     private readonly options: Strictness & CheckOptions = {},
+    readonly choice: DrillChoice = {},
   ) {
     this.results = [...results].sort(compareResults);
   }

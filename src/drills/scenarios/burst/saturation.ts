@@ -44,7 +44,10 @@ export function* keepFunctionFull(
 
   return {
     observations: [observeFullLoad(run, fn, loadLength)],
-    measurements: { healthyParked: messages.firstParked ? batchSize : 0, throttles: messages.throttles },
+    measurements: {
+      ...run.measured({ throttles: messages.throttles }),
+      healthyParked: messages.firstParked ? batchSize : 0,
+    },
     assumptions: [
       `When ${fn.label} is full, a batch takes ${formatDuration(batchSeconds)} and another arrives as it ends.`,
       `A full function is run in small: at most ${MAX_RESERVATION} batches at once, one poller too many, ` +
@@ -74,6 +77,7 @@ function startFullLoad(drilled: DrilledQueue, fn: LambdaFunction, batchSeconds: 
     return batchSeconds;
   };
   const run: DrillRun = new DrillRun(drilled, {
+    title: `A lasting load keeps ${fn.label} full (a message stands for a batch)`,
     pollers: [{ ...mapping, batchSize: 1, maximumConcurrency: pollerCount, provisionedPollers: undefined }],
     extraParts: [
       { ...fn, reservedConcurrency },

@@ -17,7 +17,10 @@ export function* observeScaleIn(drilled: DrilledQueue): Steps<Observation[]> {
 
   let batches = 0;
   const stopOnFirstBatch = (): InjectedFault | undefined => (batches++ === 0 ? 'crash' : undefined);
-  const run = new DrillRun(drilled, { consumers: { duration: knownDuration(drilled), injectFault: stopOnFirstBatch } });
+  const run = new DrillRun(drilled, {
+    title: 'Scale-in stops a busy worker',
+    consumers: { duration: knownDuration(drilled), injectFault: stopOnFirstBatch },
+  });
   const { origin } = run.send();
   yield* run.waitUntilDrained();
 

@@ -24,6 +24,7 @@ export function* observeConsumption(drilled: DrilledQueue): Steps<Observation[]>
 
 function* observeRun(drilled: DrilledQueue, pollers: readonly Poller[], worker?: Worker): Steps<Observation> {
   const run = new DrillRun(drilled, {
+    title: 'The consumer gets a message',
     pollers,
     extraParts: pipeTargets(drilled),
     consumers: { wiringOnly: true, worker },

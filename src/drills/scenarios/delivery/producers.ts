@@ -35,7 +35,8 @@ export function sendAlong(
  * last, and nobody can tell which that is, so the route sends once under each.
  */
 export function observeArrival(drilled: DrilledQueue, route: Route): Observation {
-  const run = new DrillRun(drilled, { extraParts: [route] });
+  const title = `${drilled.topology.labelOf(route.producerArn)} sends a message`;
+  const run = new DrillRun(drilled, { title, extraParts: [route] });
   const { queues, topics, paths } = run.emulator;
   const target = drilled.topology.queueOrTopic(route.targetArn)!;
   const emulatedTarget = (queues.get(target.arn) ?? topics.get(target.arn))!;
@@ -50,6 +51,7 @@ export function observeArrival(drilled: DrilledQueue, route: Route): Observation
     if (outcome.type !== 'dropped' && outcome.type !== 'diverted') continue;
 
     const isLost = outcome.type === 'dropped';
+    run.measured({ sent: 1, delivered: 0, lost: isLost ? 1 : 0 });
     const failure = `was ${isLost ? 'lost' : 'dead-lettered'} on its way: ${describeUndelivered(outcome)}.`;
     const underWhichPolicy = lastWritten
       ? ` That is when ${lastWritten.label} is the last written of its ${policies.length} policies, ` +
@@ -63,6 +65,7 @@ export function observeArrival(drilled: DrilledQueue, route: Route): Observation
       exampleOrigin: outcome.content.origin,
     };
   }
+  run.measured({ sent: 1, delivered: 1 });
   return {
     text: { ...from, after: ` reached ${target.label}.` },
     unknowns: unknownsOfArrival(run, route, target),

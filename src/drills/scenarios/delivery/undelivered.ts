@@ -40,13 +40,16 @@ export function* observeQueueRefusing(drilled: DrilledQueue, route: Route, arriv
   const deadLetterArn = knownOr(route.deadLetterArn, undefined);
   const deadLetterQueue = deadLetterArn === undefined ? undefined : drilled.topology.find('queue', deadLetterArn);
   const readers = deadLetterQueue ? drilled.readersOf(deadLetterQueue) : [];
-  const run = new DrillRun(drilled, { extraParts: [route, ...readers], withAlarms: true });
+  const title = `The queue refuses a message from ${drilled.topology.labelOf(route.producerArn)}`;
+  const run = new DrillRun(drilled, { title, extraParts: [route, ...readers], withAlarms: true });
   const baseline = yield* alarmBaselineOf(drilled);
   const pager = new Pager(run, new Set([...baseline.firesUnderLoadOrIdle, ...alarmsFiredSoFar(run)]));
 
   run.queue.guard = { arn: run.queue.arn, policy: DENY_ALL };
   run.mark('the queue refuses every message');
   const outcome = sendAlong(run, route, run.queue);
+
+  run.measured({ sent: 1, delivered: 0, lost: outcome.type === 'dropped' ? 1 : undefined });
 
   const failed = { run, route, outcome, pager };
   const { text, ...aftermath } = deadLetterQueue
@@ -65,7 +68,8 @@ export function* observeQueueRefusing(drilled: DrilledQueue, route: Route, arriv
 /** The route's producer gives up on a message. Here the drilled queue is the dead-letter queue that should get it. */
 export function* observeProducerGivingUp(drilled: DrilledQueue, route: Route): Steps<Observation> {
   const { queue, topology, slicer } = drilled;
-  const run = new DrillRun(drilled, { extraParts: [route], withAlarms: true, consumers: { workerCount: 0 } });
+  const title = `${topology.labelOf(route.producerArn)} gives up on a message`;
+  const run = new DrillRun(drilled, { title, extraParts: [route], withAlarms: true, consumers: { workerCount: 0 } });
   const pager = new Pager(run, alarmsFiredSoFar(run));
 
   // A failure destination leads straight to the queue. Any other route fails into it once its target is taken away.
@@ -135,7 +139,11 @@ function* followStay(deadLetterQueue: Queue, run: DrillRun, pager: Pager): Steps
 
 /** The drilled queue is a dead-letter queue that no route in the templates fails into, so the drill sends to it. */
 export function* observeFailureFromOutside(drilled: DrilledQueue): Steps<Observation> {
-  const run = new DrillRun(drilled, { withAlarms: true, consumers: { workerCount: 0 } });
+  const run = new DrillRun(drilled, {
+    title: 'A failure is sent to the queue',
+    withAlarms: true,
+    consumers: { workerCount: 0 },
+  });
   const pager = new Pager(run, alarmsFiredSoFar(run));
   const { origin } = run.send();
   const { text, ...aftermath } = yield* followStay(drilled.queue, run, pager);

@@ -14,6 +14,7 @@ const LONGEST_QUOTE = 160;
  */
 export function* observeRedelivery(drilled: DrilledQueue): Steps<Observation> {
   const run = new DrillRun(drilled, {
+    title: 'A message comes again after a crash',
     consumers: { injectFault: ([{ receiveCount }]) => (receiveCount === 1 ? 'crash' : undefined) },
   });
   const { isUnattended } = drilled.realConsumer!;

@@ -27,6 +27,7 @@ export function* failingConsumer(drilled: DrilledQueue, baseline: AlarmBaseline)
   // The consumer works during any warm-up in `beginOutage`, and fails from then on.
   let isFailing = false;
   const run = new DrillRun(drilled, {
+    title: 'The consumer fails on every message',
     withAlarms: true,
     consumers: { injectFault: () => (isFailing ? 'error' : undefined) },
   });
@@ -42,7 +43,11 @@ export function* failingConsumer(drilled: DrilledQueue, baseline: AlarmBaseline)
   const pagedAfter = pager.firstPage()?.after ?? null;
   const parkedAfter = messages.firstParked ? run.secondsAt(messages.firstParked.parkedAt!) : null;
   const lostAfter = secondsToFirstLoss(run);
-  const measurements = { failingPagedAfter: pagedAfter, failingParkedAfter: parkedAfter, failingLostAfter: lostAfter };
+  const measurements = run.measured({
+    failingPagedAfter: pagedAfter,
+    failingParkedAfter: parkedAfter,
+    failingLostAfter: lostAfter,
+  });
 
   // The earliest moment at which whoever was paged could have saved the messages.
   const rescuedAfter = pagedAfter === null ? Infinity : pagedAfter + timeToActOn(run);

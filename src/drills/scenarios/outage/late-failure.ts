@@ -21,7 +21,10 @@ const NOT_APPLICABLE: DrillEvidence = { observations: [] };
 export function* lateFailure(drilled: DrilledQueue): Steps<DrillEvidence> {
   const { queue, deadLetterQueue } = drilled;
   if (queue.fifo === true || !deadLetterQueue) return NOT_APPLICABLE;
-  const run = new DrillRun(drilled, { consumers: { injectFault: () => 'error' } });
+  const run = new DrillRun(drilled, {
+    title: 'The consumer comes back late, and failing',
+    consumers: { injectFault: () => 'error' },
+  });
 
   // The outage leaves the message just enough time to use up its receives before it would expire in the queue.
   const { retention, redrive } = run.queue.settings;
@@ -41,8 +44,8 @@ export function* lateFailure(drilled: DrilledQueue): Steps<DrillEvidence> {
   const readableFor = secondsReadable(run, message);
   if (readableFor === undefined) return NOT_APPLICABLE;
   const unknowns = drilled.unknowns.about('retention');
-  const measurements = { lateReadableFor: readableFor };
-  if (readableFor >= TIME_TO_ACT) return { observations: [{ unknowns }], measurements };
+  const measurements = run.measured({ lateReadableFor: readableFor });
+  if (readableFor >= TIME_TO_ACT) return { observations: [{ unknowns, run }], measurements };
 
   const when = readableFor > 0 ? `${formatDuration(readableFor)} after` : 'on';
   const text =

@@ -48,6 +48,7 @@ export function observeLoss(
     // "With the consumer stopped or failing, ...".
     text: { before: 'With the consumer ', name: consumerIs, after: `, ${loss}${whoWasTold}${hint}` },
     harm: page ? 'lost' : 'unseen',
+    endsInLoss: true,
     ...(restsOnRate && { severity: severityOfMiss(drilled.objectives.pageWithin) }),
     ...(restsOnTimeToAct && { severity: lateness?.severity ?? 'warning' }),
     unknowns,

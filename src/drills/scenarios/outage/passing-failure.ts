@@ -23,6 +23,7 @@ export function* passingFailure(drilled: DrilledQueue): Steps<DrillEvidence> {
   // The dependency fails from the moment at which the first message can be received.
   const isFailing = (): boolean => run.elapsed < run.queue.settings.delay + rideOut.seconds;
   const run: DrillRun = new DrillRun(drilled, {
+    title: `A dependency fails for ${formatDuration(rideOut.seconds)}`,
     consumers: { injectFault: () => (isFailing() ? 'error' : undefined) },
   });
   spaceRetries(run, rideOut.seconds);
@@ -39,8 +40,9 @@ export function* passingFailure(drilled: DrilledQueue): Steps<DrillEvidence> {
   const scenario = `With a dependency failing for ${formatDuration(rideOut.seconds)}`;
   const ofRetries = drilled.deadLetterQueue ? drilled.unknowns.about('timing') : [];
   const unknowns = [...drilled.unknowns.about('redrive', 'retention'), ...ofRetries];
-  const measurements = { rideOutHarmed: harmed?.count ?? 0 };
-  if (!harmed) return { observations: [{ text: `${scenario}, nothing was parked or lost.`, unknowns }], measurements };
+  const measurements = run.measured({ rideOutHarmed: harmed?.count ?? 0 });
+  if (!harmed)
+    return { observations: [{ text: `${scenario}, nothing was parked or lost.`, unknowns, run }], measurements };
 
   const { harm, count, exampleOrigin } = harmed;
   const share = `${count} of ${plural(MESSAGES, 'healthy message')} ${count === 1 ? 'was' : 'were'} ${harm}`;

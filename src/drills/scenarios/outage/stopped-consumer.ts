@@ -22,7 +22,7 @@ import { gradeOfThrottledPipe } from '../../verdict/throttled-pipes';
  */
 export function* stoppedConsumer(drilled: DrilledQueue, baseline: AlarmBaseline): Steps<DrillEvidence> {
   const consumers = { duration: knownDuration(drilled), workerCount: drilled.drainingWorkers };
-  const run = new DrillRun(drilled, { withAlarms: true, consumers });
+  const run = new DrillRun(drilled, { title: 'The consumer stops', withAlarms: true, consumers });
   const outage = yield* beginOutage(run, 'stopped', baseline);
   const { traffic, pager } = outage;
   run.consumers.stop();
@@ -46,7 +46,7 @@ export function* stoppedConsumer(drilled: DrilledQueue, baseline: AlarmBaseline)
   const survivedFor = run.secondsAt(firstLost.lostAt!);
   return {
     observations: [observeLoss(outage, firstLost, survivedFor)],
-    measurements: { pagedAfter: pager.firstPage()?.after ?? null, survivedFor },
+    measurements: run.measured({ pagedAfter: pager.firstPage()?.after ?? null, survivedFor }),
     assumptions,
   };
 }
@@ -87,7 +87,7 @@ function* bringConsumerBack({ run, pager }: Outage): Steps<DrillEvidence> {
       { text, harm: harmed?.harm, ...gradeOfThrottledPipe(run), exampleOrigin: harmed?.exampleOrigin, unknowns, run },
       ...observeShortRetention(run),
     ],
-    measurements: { pagedAfter: page.after, survivedFor, peakDepth: backlog, drainedAfter },
+    measurements: run.measured({ pagedAfter: page.after, survivedFor, peakDepth: backlog, drainedAfter }),
   };
 }
 

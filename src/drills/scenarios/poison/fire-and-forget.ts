@@ -12,12 +12,12 @@ import { DrillEvidence } from '../../verdict/observation';
  */
 export function* poisonForgottenBy(pipe: Pipe, drilled: DrilledQueue): Steps<DrillEvidence> {
   const { topology } = drilled;
-  const run = new DrillRun(drilled, { pollers: [pipe] });
+  const run = new DrillRun(drilled, { title: 'The pipe hands on a poison message', pollers: [pipe] });
   const { origin } = yield* sendOneAndWait(run);
 
   const target = topology.labelOf(pipe.targetArn);
   const deleted = `${pipe.label} deleted a poison message as soon as ${target} had started, without waiting for it`;
-  const measurements = { parkedAfter: null };
+  const measurements = run.measured({ parkedAfter: null });
   if (keepsFailuresOfTarget(pipe, topology)) {
     return {
       observations: [{ text: `${deleted}. The failure destination of ${target} keeps it.`, run }],

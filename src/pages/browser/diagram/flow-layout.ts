@@ -2,23 +2,23 @@ import { Graph, layout, Point } from '@dagrejs/dagre';
 import { BoxSizes, Placement } from './placement';
 import { AppGraph, carriesFailures } from '../../graph/graph';
 
-export const COLUMN_GAP = 48;
 const ROW_GAP = 14;
 const LINE_GAP = 10;
 /** How far below the middle of a box its failures leave and arrive, so that they do not hide the usual path. */
 const FAILURE_OFFSET = 12;
 
 /** Lays a part out from left to right, in the direction of its messages. */
-export function flowLayout({ nodes, lines }: AppGraph, sizes: BoxSizes): Placement {
+export function flowLayout({ nodes, lines }: AppGraph, sizes: BoxSizes, columnGap: number): Placement {
   const graph = new Graph({ multigraph: true });
-  graph.setGraph({ rankdir: 'LR', align: 'UL', ranksep: COLUMN_GAP, nodesep: ROW_GAP, edgesep: LINE_GAP });
+  graph.setGraph({ rankdir: 'LR', align: 'UL', ranksep: columnGap, nodesep: ROW_GAP, edgesep: LINE_GAP });
   // Ids are users' text, which dagre would use as the keys of objects.
   const keys = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
-  for (const [id, key] of keys) graph.setNode(key, { width: sizes.width, height: sizes.heightOf(id) });
+  // Where the order makes no difference to crossings, dagre puts what it was given last at the top.
+  for (const [id, key] of [...keys].reverse()) graph.setNode(key, { width: sizes.width, height: sizes.heightOf(id) });
   const edges = lines.map((line, index) => ({ v: keys.get(line.from)!, w: keys.get(line.to)!, name: `e${index}` }));
-  lines.forEach((line, index) => {
+  for (const [index, line] of [...lines.entries()].reverse()) {
     if (line.from !== line.to) graph.setEdge(edges[index], { weight: carriesFailures(line) ? 1 : 3 });
-  });
+  }
   layout(graph);
 
   const half = sizes.width / 2;

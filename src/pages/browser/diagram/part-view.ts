@@ -1,13 +1,13 @@
 import { Box } from './box';
 import { COLUMN_MARGIN, columnLayout } from './column-layout';
-import { COLUMN_GAP, flowLayout } from './flow-layout';
+import { flowLayout } from './flow-layout';
 import { linePath } from './lines';
 import { Placement } from './placement';
 import { AppGraph, GraphLine } from '../../graph/graph';
 import { element, svgElement } from '../dom';
 
-const BOX_WIDTH = 224;
-const NARROWEST_BOX = 156;
+const BOX_WIDTH = { usual: 244, least: 156 };
+const COLUMN_GAP = { usual: 64, least: 36 };
 /** With less room than this, a part is drawn as one column. With more, one that cannot fit scrolls sideways. */
 const NARROW_SCREEN = 620;
 
@@ -20,6 +20,7 @@ export class PartView {
   readonly paths: ReadonlyMap<GraphLine, SVGPathElement>;
   private readonly canvas: HTMLElement;
   private boxWidth = 0;
+  private gap = 0;
   private isColumn = false;
   private placement?: Placement;
   /** How many boxes wide it is from left to right. Known once it has been laid out that way. */
@@ -44,10 +45,12 @@ export class PartView {
   public prepare(room: number): boolean {
     const isColumn = room < NARROW_SCREEN;
     const columns = this.columns ?? 1;
-    const share = Math.floor((room - (columns - 1) * COLUMN_GAP) / columns);
-    const width = isColumn ? room - COLUMN_MARGIN : Math.max(NARROWEST_BOX, Math.min(BOX_WIDTH, share));
-    if (width === this.boxWidth && isColumn === this.isColumn) return false;
-    [this.boxWidth, this.isColumn] = [width, isColumn];
+    const fits = columns * BOX_WIDTH.usual + (columns - 1) * COLUMN_GAP.usual <= room;
+    const gap = fits ? COLUMN_GAP.usual : COLUMN_GAP.least;
+    const share = Math.floor((room - (columns - 1) * gap) / columns);
+    const width = isColumn ? room - COLUMN_MARGIN : Math.max(BOX_WIDTH.least, Math.min(BOX_WIDTH.usual, share));
+    if (width === this.boxWidth && gap === this.gap && isColumn === this.isColumn) return false;
+    [this.boxWidth, this.gap, this.isColumn] = [width, gap, isColumn];
     this.canvas.style.setProperty('--box-width', `${width}px`);
     return true;
   }
@@ -55,8 +58,8 @@ export class PartView {
   public measure(): void {
     const heights = new Map([...this.boxes].map(([id, { root }]) => [id, root.offsetHeight]));
     const sizes = { width: this.boxWidth, heightOf: (id: string) => heights.get(id)! };
-    this.placement = (this.isColumn ? columnLayout : flowLayout)(this.part, sizes);
-    if (!this.isColumn) this.columns = Math.round((this.placement.width + COLUMN_GAP) / (this.boxWidth + COLUMN_GAP));
+    this.placement = this.isColumn ? columnLayout(this.part, sizes) : flowLayout(this.part, sizes, this.gap);
+    if (!this.isColumn) this.columns = Math.round((this.placement.width + this.gap) / (this.boxWidth + this.gap));
   }
 
   public place(): void {

@@ -12,21 +12,25 @@ export function drillHtml(report: DrillReport): string {
 }
 
 /** For a viewer of build artifacts that blocks scripts. */
-function withoutScript({ queues, takenOnTrust }: PageData): string {
-  const failures = queues.flatMap(({ label, drills }) => {
-    const failed = drills.filter(({ grade }) => grade !== undefined);
-    return failed.map(
-      (drill) => `<li><b>${htmlText(label)} fails ${drill.name}.</b> ${htmlText(describeFailure(drill))}</li>`,
-    );
-  });
+function withoutScript(data: PageData): string {
+  const failures = data.queues.flatMap(({ label, drills }) =>
+    drills
+      .filter(({ impact }) => impact !== undefined)
+      .map(
+        (drill) => `<li><b>${htmlText(label)} fails ${drill.name}.</b> ${htmlText(describeFailure(drill, data))}</li>`,
+      ),
+  );
   return (
     `<h1>Queue drills: ${failures.length} failed</h1>` +
     '<p>The diagram, findings and charts need JavaScript.</p>' +
     `<ul>${failures.join('')}</ul>` +
-    takenOnTrust.map((fact) => `<p>${FACTS_TITLE}: ${htmlText(fact)}</p>`).join('')
+    data.takenOnTrust.map((fact) => `<p>${FACTS_TITLE}: ${htmlText(fact)}</p>`).join('')
   );
 }
 
-function describeFailure({ grade, summary, cures }: DrillData): string {
-  return [`${grade}: ${summary}`, ...cures.map(([name, fix]) => `Cure ${name}: ${fix}`)].join(' ');
+function describeFailure({ impact, verdict, summary, cures }: DrillData, { findings }: PageData): string {
+  const fixes = cures
+    .map((index) => findings[index])
+    .map(({ rule, resource, fix }) => `Cure ${rule} on ${resource}: ${fix}`);
+  return [`${impact} (${verdict === 'fail' ? 'error' : verdict}): ${summary}`, ...fixes].join(' ');
 }

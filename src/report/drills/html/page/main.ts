@@ -1,63 +1,87 @@
-import { currentAddress, linkTo } from './address';
-import { Charts } from './charts';
-import { button, element, fill } from '../../../../pages/browser/dom';
 import { overview } from './overview';
 import { queueView } from './queue';
-import { Sidebar } from './sidebar';
-import { PageData } from '../data';
+import { address, queuesById } from './report';
+import { search } from './search';
+import { element, fill } from '../../../../pages/browser/dom';
+import { themeSwitch } from '../../../../pages/browser/theme';
 
-const data: PageData = JSON.parse(document.getElementById('data')?.textContent ?? '');
-const prefersDark = matchMedia('(prefers-color-scheme: dark)');
-const charts = new Charts();
+/** How long typing must pause before the results are drawn, in milliseconds. */
+const TYPING_PAUSE = 120;
+
 const main = element('main');
-const sidebar = new Sidebar(data, () => {
-  if (currentAddress().queue === undefined) draw();
+const searchBox = element('input', {
+  type: 'search',
+  placeholder: 'Search names, rules, harm',
+  'aria-label': 'Search queues, functions, topics, rules and kinds of harm',
+  'aria-keyshortcuts': '/',
 });
+let pendingDraw: number | undefined;
+let shownQueue: string | undefined;
+let staysOnQueue = false;
 
-function draw(): void {
-  const address = currentAddress();
-  const queue = data.queues.find(({ id }) => id === address.queue);
-  charts.clear();
-  fill(main, queue ? queueView(data, queue, address.drill, charts) : overview(data, sidebar.matching()));
-  sidebar.followAddress();
+function draw(isForPrint = false): void {
+  clearTimeout(pendingDraw);
+  const { queue: id, q = '' } = address.current;
+  const queue = queuesById.get(id ?? '');
+  const { content, diagram } = queue ? queueView(queue, isForPrint) : overview(isForPrint);
+  fill(main, content);
+  diagram.layOut();
+  if (searchBox.value !== q) searchBox.value = q;
+  staysOnQueue = queue !== undefined && id === shownQueue;
+  shownQueue = id;
 }
 
-/** Moves the focus to what was asked for, unless the reader is walking the list of queues. */
-function navigate(): void {
+/** Another drill of the same queue leaves the page where it is. Any other view is read from its top. */
+function arrive(): void {
+  if (!staysOnQueue) scrollTo(0, 0);
+  if (document.activeElement === searchBox) return;
+  main.querySelector<HTMLElement>(staysOnQueue ? '.tabs [aria-current]' : 'h2')?.focus({ preventScroll: true });
+}
+
+function onTyping(): void {
+  const q = searchBox.value;
+  if (address.current.queue !== undefined) return address.go({ queue: undefined, drill: undefined, q });
+  address.replace({ q });
+  clearTimeout(pendingDraw);
+  pendingDraw = setTimeout(() => {
+    draw();
+    scrollTo(0, 0);
+  }, TYPING_PAUSE);
+}
+
+function openFirstMatch(): void {
+  const [first] = search(searchBox.value).queues;
+  if (!first) return;
+  searchBox.blur();
+  address.go({ queue: first.id, drill: undefined });
+}
+
+searchBox.addEventListener('input', onTyping);
+searchBox.addEventListener('keydown', ({ key }) => key === 'Enter' && openFirstMatch());
+addEventListener('keydown', (event) => {
+  if (event.key !== '/' || event.target === searchBox || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  searchBox.focus();
+  searchBox.select();
+});
+addEventListener('beforeprint', () => {
+  document.body.classList.add('on-paper');
+  draw(true);
+});
+addEventListener('afterprint', () => {
+  document.body.classList.remove('on-paper');
   draw();
-  const drill = [...main.querySelectorAll('article')].find((card) => card.dataset.drill === currentAddress().drill);
-  scrollTo(0, 0);
-  drill?.querySelector('.columns')?.scrollIntoView({ block: 'nearest' });
-  if (!sidebar.root.contains(document.activeElement)) {
-    (drill ?? main.querySelector('h2'))?.focus({ preventScroll: true });
-  }
-}
-
-function switchTheme(): void {
-  const { style } = document.documentElement;
-  const dark = style.colorScheme ? style.colorScheme === 'dark' : prefersDark.matches;
-  style.colorScheme = dark ? 'light' : 'dark';
-  charts.redraw();
-}
+});
 
 document.body.append(
   element(
     'header',
-    'top',
-    element('h1', {}, element('a', { href: linkTo({}) }, 'Queue drills')),
-    element('span', 'name muted', data.stacks.join(', ')),
-    button('', switchTheme, {
-      class: 'theme',
-      'aria-label': 'Switch between light and dark',
-      title: 'Switch between light and dark',
-    }),
+    'top-bar',
+    element('h1', {}, element('a', { href: '#' }, 'Queue drills')),
+    searchBox,
+    themeSwitch(),
   ),
-  sidebar.root,
   main,
-  element('footer', 'muted', 'Simulated by cdk-safe-queues from the templates alone. Nothing here ran on AWS.'),
+  element('footer', 'muted', 'Simulated by cdk-safe-queues from the templates. Nothing here ran on AWS.'),
 );
-addEventListener('hashchange', navigate);
-addEventListener('beforeprint', () => charts.drawAll());
-prefersDark.addEventListener('change', () => charts.redraw());
-if (location.hash) navigate();
-else draw();
+address.follow(draw, arrive);

@@ -1,82 +1,104 @@
-import { linkTo } from './address';
-import { diagram } from './diagram';
-import { abridged, Child, element, section } from '../../../../pages/browser/dom';
+import { verdictDiagram } from './app-diagram';
+import { conclusion, scope, totals } from './conclusion';
+import { diagnosis } from './drill';
 import { findingList, notCheckedList } from './findings';
-import { drillLink, hasFailed } from './verdicts';
-import { plural } from '../../../../common/text';
-import { PageData, QueueData } from '../data';
+import { wordKey } from './key';
+import { abridged, titled } from './lists';
+import { queueTable } from './queue-table';
+import { address, report, surroundings } from './report';
+import { Matches, search } from './search';
+import { prose } from './text';
+import { hasFailed, pill } from './verdicts';
+import { View } from './view';
+import { formatCount, plural } from '../../../../common/text';
+import { Diagram } from '../../../../pages/browser/diagram/diagram';
+import { Child, element, wrappingName } from '../../../../pages/browser/dom';
+import { QueueData } from '../data';
 
-const TABLE_ROWS = 12;
-const DIAGRAM_LANES = 6;
+const MOST = { queues: 15, findings: 5, gaps: 5 };
 
-/** `queues` are those that pass the search. */
-export function overview(data: PageData, queues: readonly QueueData[]): Child {
-  const filtered = queues.length < data.queues.length;
-  const nothingMatches = filtered && queues.length === 0;
-  const theirFindings = new Set(queues.flatMap((queue) => queue.findings));
-  const findings = data.findings.filter((_, index) => !filtered || theirFindings.has(index));
-  const drilled = queues.filter((queue) => queue.drills.length > 0);
-  const drawTable = (shown: readonly QueueData[]): Child => table(data.drillNames, shown);
-  return [
-    element('h2', { tabindex: '-1' }, conclusion(data)),
-    totals(data),
-    filtered && element('p', 'muted', `Showing ${queues.length} of ${plural(data.queues.length, 'queue')}.`),
-    drilled.length > 0 && section('Drills', abridged(drilled, TABLE_ROWS, 'queues', drawTable)),
-    queues.length > 0 && section('Topology', abridged(queues, DIAGRAM_LANES, 'queues in the diagram', diagram)),
-    !nothingMatches && section('Findings', findingList(findings)),
-    !filtered && data.notChecked.length > 0 && section('Not checked', notCheckedList(data.notChecked)),
-    data.takenOnTrust.length > 0 && section('Taken on trust', sentenceList(data.takenOnTrust)),
+/** The diagram of the whole app is kept, since it takes the longest to lay out. */
+let wholeApp: Diagram | undefined;
+
+export function overview(isForPrint: boolean): View {
+  const { q: query = '', queue: missing } = address.current;
+  const isSearch = query.trim() !== '';
+  const matches = search(query);
+  const { queues, findings, notChecked } = matches;
+  const limit = (nouns: keyof typeof MOST) => ({ nouns, most: MOST[nouns], isForPrint });
+  const diagram = isSearch ? verdictDiagram(surroundings.of(...queues.map(({ id }) => id))) : diagramOfWholeApp();
+  const hasBoxes = isSearch ? queues.length > 0 : report.graph.nodes.length > 0;
+
+  const content = [
+    missing !== undefined && notice(`This report has no queue “${missing}”. It may be gone, or left out by --queue.`),
+    element(
+      'div',
+      'lead',
+      element('h2', { tabindex: '-1' }, conclusion()),
+      element('p', 'muted', prose(scope())),
+      totals(),
+    ),
+    isSearch ? searchResult(query, matches) : queues.length > 0 && worstFailure(queues[0]),
+    queues.length > 0 &&
+      titled(
+        'Queues',
+        'The most harmful first',
+        abridged(queues, limit('queues'), (shown) => queueTable(shown, queues)),
+        wordKey(
+          queues.flatMap(({ drills }) => drills),
+          isForPrint || queues[0].drills[0].verdict !== 'pass',
+        ),
+      ),
+    findings.length > 0 &&
+      titled(
+        'Findings',
+        `${formatCount(findings.length)} from check`,
+        abridged(findings, limit('findings'), findingList),
+      ),
+    notChecked.length > 0 &&
+      titled('Not checked', 'No drill or rule could judge these', abridged(notChecked, limit('gaps'), notCheckedList)),
+    report.takenOnTrust.length > 0 && titled('Taken on trust', 'From the settings', sentenceList(report.takenOnTrust)),
+    hasBoxes && titled('Where messages go', '', element('div', 'card padded', diagram.root)),
   ];
+  return { content, diagram };
+}
+
+/** The parts with the most harmed queues come first. */
+function diagramOfWholeApp(): Diagram {
+  const ranks = new Map(report.queues.map(({ id }, rank) => [id, rank]));
+  const rankOf = ({ id }: { id: string }): number => ranks.get(id) ?? ranks.size;
+  const { nodes, lines } = report.graph;
+  return (wholeApp ??= verdictDiagram({ nodes: nodes.toSorted((a, b) => rankOf(a) - rankOf(b)), lines }));
+}
+
+function worstFailure(queue: QueueData): Child {
+  const [drill] = queue.drills;
+  if (!hasFailed(drill)) return undefined;
+  const link = { href: address.link({ queue: queue.id, drill: drill.name }), 'data-place': 'worst' };
+  const heading = element('h4', {}, element('a', link, wrappingName(queue.label), ` fails ${drill.name}`));
+  const card = element(
+    'article',
+    `card drill ${drill.verdict}`,
+    element('header', {}, heading, pill(drill)),
+    diagnosis(drill),
+  );
+  return titled('Start here', drill.impact!, card);
+}
+
+function searchResult(query: string, { queues, findings }: Matches): HTMLElement {
+  const counts = `${formatCount(queues.length)} of ${plural(report.queues.length, 'queue')}`;
+  const clear = element('a', { href: address.link({ q: undefined }) }, 'Clear the search');
+  return notice(`“${query}” matches ${counts} and ${plural(findings.length, 'finding')}. `, clear);
+}
+
+function notice(text: string, action?: Child): HTMLElement {
+  return element('p', { class: 'notice', role: 'status' }, prose(text), action);
 }
 
 function sentenceList(sentences: readonly string[]): HTMLElement {
-  const items = sentences.map((sentence) => element('li', {}, sentence));
-  return element('ul', 'card rows', items);
-}
-
-function conclusion({ queues }: PageData): string {
-  const drilled = queues.filter((queue) => queue.drills.length > 0);
-  const failing = drilled.filter((queue) => queue.drills.some(hasFailed)).length;
-  if (failing > 0) {
-    return `${failing} of ${plural(drilled.length, 'queue')} ${failing === 1 ? 'fails' : 'fail'} a drill`;
-  }
-  if (drilled.length === 0) return 'There is no work queue to drill';
-  const skipped = drilled.flatMap((queue) => queue.drills).filter(({ verdict }) => verdict === 'skipped').length;
-  return skipped > 0
-    ? `No drill fails, but ${plural(skipped, 'was', 'were')} skipped`
-    : 'Every queue passes its drills';
-}
-
-function totals({ queues, findings }: PageData): HTMLElement {
-  const verdicts = queues.flatMap((queue) => queue.drills.map((drill) => (hasFailed(drill) ? 'fail' : drill.verdict)));
-  const all: string[] = [...verdicts, ...findings.map((finding) => finding.severity)];
-  const labels = {
-    fail: 'Drills failed',
-    pass: 'Drills passed',
-    skipped: 'Drills skipped',
-    error: 'Errors',
-    warning: 'Warnings',
-  };
-  const cards = Object.entries(labels).map(([kind, label]) => {
-    const count = all.filter((each) => each === kind).length;
-    const className = `card ${count > 0 ? kind : ''}`;
-    return element('div', className, element('dt', {}, label), element('dd', {}, count.toLocaleString('en-US')));
-  });
-  return element('dl', 'totals', cards);
-}
-
-function table(drillNames: readonly string[], queues: readonly QueueData[]): HTMLElement {
-  const headings = ['queue', ...drillNames].map((name) => element('th', { scope: 'col' }, name));
-  const rows = queues.map((queue) => row(drillNames, queue));
-  const head = element('thead', {}, element('tr', {}, headings));
-  return element('div', 'card scrolls', element('table', {}, head, element('tbody', {}, rows)));
-}
-
-function row(drillNames: readonly string[], queue: QueueData): HTMLElement {
-  const link = element('a', { href: linkTo({ queue: queue.id }), title: queue.label }, queue.label);
-  const cells = drillNames.map((name) => {
-    const drill = queue.drills.find((each) => each.name === name);
-    return element('td', {}, drill && drillLink(queue, drill, drill.headline));
-  });
-  return element('tr', {}, element('th', { scope: 'row' }, link), cells);
+  return element(
+    'ul',
+    'card rows',
+    sentences.map((sentence) => element('li', {}, prose(sentence))),
+  );
 }

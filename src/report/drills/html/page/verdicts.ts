@@ -1,32 +1,28 @@
-import { linkTo } from './address';
 import { element } from '../../../../pages/browser/dom';
-import { DrillData, QueueData, PageVerdict } from '../data';
+import { DrillData, PageVerdict, QueueData } from '../data';
 
-export function worstVerdict({ drills }: QueueData): PageVerdict {
-  const worstFirst: PageVerdict[] = ['fail', 'warning', 'skipped', 'pass'];
-  return worstFirst.find((verdict) => drills.some((drill) => drill.verdict === verdict)) ?? 'skipped';
-}
+/** What the page calls each verdict. */
+export const VERDICT_NAMES: Readonly<Record<PageVerdict, string>> = {
+  fail: 'error',
+  warning: 'warning',
+  skipped: 'skipped',
+  pass: 'pass',
+};
 
 export function hasFailed({ verdict }: DrillData): boolean {
   return verdict === 'fail' || verdict === 'warning';
 }
 
+/** The drill with an error if there is one, and otherwise the most harmful. */
+export function gravestDrill({ drills }: QueueData): DrillData {
+  return drills.find(({ verdict }) => verdict === 'fail') ?? drills[0];
+}
+
 /** A tick, a cross, a triangle or a dash, so that colour is never the only sign. */
-export function mark(verdict: PageVerdict, label: string = verdict): HTMLElement {
-  return element('span', { class: `mark ${verdict}`, role: 'img', 'aria-label': label, title: label });
+export function mark(verdict: PageVerdict): HTMLElement {
+  return element('span', { class: `mark ${verdict}`, role: 'img', 'aria-label': VERDICT_NAMES[verdict] });
 }
 
-export function drillLink(queue: QueueData, { name, verdict }: DrillData, text: string, current = false): HTMLElement {
-  const href = linkTo({ queue: queue.id, drill: name });
-  return element(
-    'a',
-    { href, class: `pill ${verdict}`, 'aria-current': current ? 'true' : undefined },
-    mark(verdict),
-    text,
-  );
-}
-
-/** The queue's drills in the order of the table's columns. */
-export function inUsualOrder({ drills }: QueueData, drillNames: readonly string[]): DrillData[] {
-  return drillNames.flatMap((name) => drills.filter((drill) => drill.name === name));
+export function pill({ verdict, words }: Pick<DrillData, 'verdict' | 'words'>): HTMLElement {
+  return element('span', `pill ${verdict}`, mark(verdict), words.join(', '));
 }

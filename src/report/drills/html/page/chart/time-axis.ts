@@ -1,7 +1,10 @@
-import { DAY, HOUR, MINUTE } from '../../../../common/duration';
+import { DAY, HOUR, MINUTE } from '../../../../../common/duration';
 
 /** Spans of time that read well on an axis, in seconds. */
-export const ROUND_TIMES = [
+const ROUND_TIMES = [
+  0.01,
+  0.02,
+  0.05,
   0.1,
   0.2,
   0.5,
@@ -45,7 +48,7 @@ export const LOGARITHMIC: TimeAxis = {
     const room = LOGARITHMIC.toX(end) / count;
     const ticks = [0];
     for (const time of LANDMARKS) {
-      if (time <= end && LOGARITHMIC.toX(time) - LOGARITHMIC.toX(ticks[ticks.length - 1]) >= room * 0.7) {
+      if (time <= end && LOGARITHMIC.toX(time) - LOGARITHMIC.toX(ticks[ticks.length - 1]) >= room) {
         ticks.push(time);
       }
     }
