@@ -53,7 +53,7 @@ export async function answerControl(
     const endpoint = endpointCalled(name, request.method);
     const input = request.method === 'GET' ? Object.fromEntries(url.searchParams) : bodyOf(request);
     checkInput(name, input, endpoint);
-    return json(200, await endpoint.answer(input as never, app));
+    return json(200, await endpoint.answer(input as never, app, `http://${header(request, 'host')}`));
   } catch (error) {
     if (error instanceof ControlError) return json(error.status, { error: error.message });
     if (error instanceof MissingFifoId) return json(400, { error: `${error.message} Give the field ${error.id}.` });

@@ -7,7 +7,8 @@ export interface Endpoint<Input = never> {
   readonly method: 'GET' | 'POST';
   readonly fields: OptionRules<Input>;
   readonly required?: readonly string[];
-  answer(input: Input, app: ServedApp): object | Promise<object>;
+  /** @param calledAt The scheme and host by which the caller reached the server. */
+  answer(input: Input, app: ServedApp, calledAt: string): object | Promise<object>;
 }
 
 export const TEXT: OptionRule = {

@@ -17,6 +17,8 @@ import type { FailedStart, Runner, RunnerOptions } from '../runtimes';
 import { prepareForward, StoreOptions, Stores, storesOf, useStores } from '../stores';
 import { Topology } from '../topology';
 import { RunningServer, ServerOptions, startServer } from '../wire/server';
+import { LocalSubscribers } from '../wire/subscribers/local-subscribers';
+import { LoopbackSender } from '../wire/subscribers/sender';
 
 /** A long advance lets the server answer other requests after this many real milliseconds. */
 const LONGEST_TURN = 50;
@@ -54,6 +56,7 @@ export class ServedApp {
   /** How many reloads have gone live. */
   public reloads = 0;
   private readonly codeTrial = new CodeTrial();
+  private subscribers?: LocalSubscribers;
   private lastChange: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -80,6 +83,12 @@ export class ServedApp {
     this.runner = this.options.runnerFor?.(this.emulator, this.server, this.options);
     this.runner?.install();
     this.server.clockSync.scheduleNext();
+  }
+
+  /** From now on, HTTP subscribers on this machine are posted to. Those of the templates are asked to confirm. */
+  public postToSubscribers(): void {
+    this.subscribers?.close();
+    this.subscribers = new LocalSubscribers(this.emulator, this.server, new LoopbackSender());
   }
 
   /**
@@ -114,9 +123,11 @@ export class ServedApp {
       const next = this.freshEmulator(this.emulator.topology);
       await this.runner?.close();
       this.traffic.stopAll();
+      this.subscribers?.close();
       this.consumers = new Consumers();
       this.switchTo(next);
       this.recorder.startAfresh();
+      if (this.subscribers) this.postToSubscribers();
       this.runner = this.options.runnerFor?.(next, this.server, this.options);
       this.runner?.install();
     });
@@ -149,6 +160,7 @@ export class ServedApp {
       this.consumers.forgetDeletedQueues(previous);
       this.consumers.moveTo(next);
       this.traffic.moveTo(next);
+      this.subscribers?.moveTo(next);
       this.reloads++;
       for (const each of kept) passSettingsOn(each.previous, each.next);
       this.options = options;
@@ -161,6 +173,7 @@ export class ServedApp {
   }
 
   public async close(): Promise<void> {
+    this.subscribers?.close();
     await this.runner?.close();
     await this.server.close();
   }

@@ -15,7 +15,7 @@ const MOST_MESSAGES = 100;
 export const state: Endpoint<object> = {
   method: 'GET',
   fields: {},
-  answer(_, app): AppState {
+  answer(_, app, calledAt): AppState {
     const { emulator } = app;
     const alarms = [...emulator.alarms.values()].map(({ alarm, state: alarmState, firedAt }) => ({
       label: alarm.label,
@@ -28,7 +28,7 @@ export const state: Endpoint<object> = {
       ...clockOf(emulator),
       speed: app.server.clockSync.speed,
       graphVersion: graphVersionOf(app),
-      queues: queueStatuses(app),
+      queues: queueStatuses(app, calledAt),
       ledger: emulator.ledger.total(),
       alarms,
       traffic: app.traffic.status,
@@ -59,7 +59,7 @@ export function clockOf({ clock }: Emulator): ClockReading {
   return { time: new Date(clock.timestamp).toISOString(), elapsed: clock.now / 1000 };
 }
 
-function queueStatuses({ emulator, server, consumers, runner }: ServedApp): QueueStatus[] {
+function queueStatuses({ emulator, consumers, runner }: ServedApp, calledAt: string): QueueStatus[] {
   const consumed = new Set([
     ...[...emulator.mappings.values()].filter(({ fn }) => fn.hasHandler).map(({ queue }) => queue.arn),
     ...(runner?.workers ?? []).filter(({ launcher }) => launcher).map(({ worker }) => worker.queueArn),
@@ -68,7 +68,7 @@ function queueStatuses({ emulator, server, consumers, runner }: ServedApp): Queu
     const { visible, inFlight, delayed } = queue.store;
     const [oldest] = queue.store.oldest(1);
     return {
-      ...addressOf(queue, emulator, server.endpoint),
+      ...addressOf(queue, emulator, calledAt),
       fifo: queue.fifo,
       visible,
       inFlight,

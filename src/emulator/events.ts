@@ -7,7 +7,7 @@ import { Cause } from '../aws/cause';
 import { AlarmState } from '../aws/cloudwatch/alarm-evaluation';
 import { Secret } from '../common/secret';
 import { Alarm } from '../topology';
-import { ConsumerFailure, DeadLetterFailure, DeliveryFailure } from './failures';
+import { ConsumerFailure, DeadLetterFailure, DeliveryFailure, HttpFailure } from './failures';
 import { Denial } from '../aws/iam/access';
 
 /** Something that happened to a message in a queue, which is `message.queue`. */
@@ -50,10 +50,20 @@ export type RouteEvent = { readonly path: DeliveryPath; readonly content: Conten
       readonly outside: boolean;
     }
   | { readonly type: 'filtered-out'; readonly cause: FilterMiss }
+  /** It is on its way to an HTTP subscriber. A later event says how that ended. */
+  | { readonly type: 'posted' }
+  | { readonly type: 'retrying'; readonly cause: HttpFailure; readonly seconds: number }
+  /** An HTTP subscriber does not get it, since it has not confirmed its subscription. */
+  | { readonly type: 'unconfirmed' }
   /** It could not be delivered and went to the route's dead-letter queue. */
   | { readonly type: 'diverted'; readonly cause: DeliveryFailure }
   /** It could not be delivered and is lost. */
   | { readonly type: 'dropped'; readonly cause: DeliveryFailure; readonly deadLetterCause: DeadLetterFailure }
+);
+
+/** The handshake with an HTTP subscriber. `label` is the topic's, and `subscriber` a scheme and a host. */
+export type ConfirmationEvent = { readonly label: string; readonly subscriber: string } & (
+  { readonly type: 'confirmed' } | { readonly type: 'confirmation-failed'; readonly cause: HttpFailure }
 );
 
 export type FunctionEvent =
@@ -120,6 +130,7 @@ export type EmulatorEvent = { readonly at: number } & (
   | QueueEvent
   | TopicEvent
   | RouteEvent
+  | ConfirmationEvent
   | FunctionEvent
   | FailedCallEvent
   | UncheckedCallEvent

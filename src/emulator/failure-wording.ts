@@ -34,6 +34,10 @@ export function describeDeliveryFailure(failure: DeadLetterFailure): string {
       return `${failure.target} refuses it: ${describeDenial(failure.denial)}`;
     case 'rejected':
       return `${failure.target} refuses it: ${failure.error.message}`;
+    case 'http-status':
+      return `it answered ${failure.status}`;
+    case 'no-answer':
+      return `it did not answer${failure.code ? ` (${failure.code})` : ''}`;
     case 'no-dead-letter-queue':
       return 'there is no dead-letter queue';
     case 'dead-letter-queue-missing':

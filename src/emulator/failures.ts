@@ -18,8 +18,12 @@ export type ConsumerFailure = Readonly<
   | { kind: 'injected-crash' }
 >;
 
-/** Why a queue or topic did not take a message. `target` is its label. */
+/** Why an HTTP subscriber did not take a post. `code` is the system's, such as `ECONNREFUSED`. */
+export type HttpFailure = Readonly<{ kind: 'http-status'; status: number } | { kind: 'no-answer'; code?: string }>;
+
+/** Why a target did not take a message. `target` is the label of a queue or topic. */
 export type DeliveryFailure = Readonly<
+  | HttpFailure
   | { kind: 'no-target' }
   | { kind: 'denied'; target: string; denial: Denial }
   | { kind: 'rejected'; target: string; error: AwsError }

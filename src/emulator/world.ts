@@ -1,5 +1,6 @@
 import { EmulatedFunction } from './lambda/function';
 import { Simulation } from './simulation';
+import { HttpSubscribers } from './sns/http-subscribers';
 import { EmulatedTopic } from './sns/topic';
 import { EmulatedQueue } from './sqs/queue';
 import { LAMBDA } from '../aws/limits';
@@ -13,4 +14,5 @@ export class World extends Simulation {
   public readonly topics = new Map<string, EmulatedTopic>();
   public readonly functions = new Map<string, EmulatedFunction>();
   public readonly unreservedConcurrency = { free: LAMBDA.accountConcurrency as number };
+  public httpSubscribers?: HttpSubscribers;
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, IncomingMessage, ServerResponse } from 'node:http';
-import { AddressInfo } from 'node:net';
 import { BufferedRequest } from '../wire/buffered-request';
+import { claimPort } from '../wire/own-ports';
 
 export interface LoopbackServer {
   /** Such as `127.0.0.1:50123`. */
@@ -22,7 +22,7 @@ export async function listenOnLoopback(listener: LoopbackListener): Promise<Loop
   await once(server.listen(0, '127.0.0.1'), 'listening');
   server.unref();
   return {
-    host: `127.0.0.1:${(server.address() as AddressInfo).port}`,
+    host: `127.0.0.1:${claimPort(server).port}`,
     close: () => server.close().closeAllConnections(),
   };
 }

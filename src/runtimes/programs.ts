@@ -66,7 +66,7 @@ export class Programs {
     const overrides = plan.environment;
     const build: ProgramFactory = async (endpoint) => {
       this.addCaveats(label, declared, overrides);
-      const localize = servedUrls(endpoint, emulator.topology).withQueueUrls;
+      const localize = servedUrls(() => endpoint, emulator.topology).withQueueUrls;
       const variables = childVariables({ region, endpoint, home: scratch.folderFor('home'), declared, overrides });
       return plan.launcher!.program({
         variables: Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, localize(value)])),

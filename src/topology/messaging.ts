@@ -115,6 +115,8 @@ export interface Subscription extends RouteBase {
   readonly rawDelivery: Value<boolean>;
   readonly filterPolicy: Value<object | undefined>;
   readonly filterScope: Value<'MessageAttributes' | 'MessageBody'>;
+  /** The retries and the content type of an HTTP subscription. */
+  readonly deliveryPolicy?: Value<object | undefined>;
 }
 
 /** One target of an EventBridge rule. */

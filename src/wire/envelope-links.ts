@@ -1,16 +1,16 @@
 import { header } from './http';
 import { AwsError } from '../aws/errors';
 import { ApiRequest } from '../aws/http';
-import { CERTIFICATE_PATH, UNSUBSCRIBE_PATH } from '../emulator/sns/envelope';
+import { CERTIFICATE_PATH, CONFIRM_PATH, UNSUBSCRIBE_PATH } from '../emulator/sns/envelope';
 
 /** A browser sends `none` when its user opens a link, and other clients send nothing. A web page sends another word. */
 const NOT_FROM_A_PAGE = ['', 'none'];
 
-/** Whether the request follows the `UnsubscribeURL` of an SNS envelope. */
-export function followsUnsubscribeUrl(request: ApiRequest): boolean {
+/** Whether the request follows an `UnsubscribeURL` or a `SubscribeURL` of SNS's. */
+export function followsLink(request: ApiRequest): boolean {
   return (
     request.method === 'GET' &&
-    request.url.startsWith(UNSUBSCRIBE_PATH) &&
+    [UNSUBSCRIBE_PATH, CONFIRM_PATH].some((path) => request.url.startsWith(path)) &&
     NOT_FROM_A_PAGE.includes(header(request, 'sec-fetch-site'))
   );
 }

@@ -1,26 +1,26 @@
 import { once } from 'node:events';
 import { createServer, IncomingMessage, ServerResponse } from 'node:http';
-import { AddressInfo, Socket } from 'node:net';
+import { Socket } from 'node:net';
+import { awsRefusal, Exposure, hostRefusal, tokenRefusal } from './admission';
 import { BufferedRequest } from './buffered-request';
-import { certificateError, followsUnsubscribeUrl } from './envelope-links';
 import { handleRequest, errorResponse } from './handle-request';
-import { header, isRestCall, response, withHeader } from './http';
+import { endpointAt, LOOPBACK } from './hosts';
+import { ownPage } from './own-pages';
+import { claimPort } from './own-ports';
 import { servedUrls } from './served-urls';
 import { WallClockSync } from './wall-clock-sync';
 import { AwsError } from '../aws/errors';
 import { ApiRequest, ApiResponse } from '../aws/http';
 import { Emulator } from '../emulator/emulator';
 
-const HOST = '127.0.0.1';
 /** No AWS API has such a path, since no account or bucket starts with an underscore. */
 export const CONTROL_PATH = '/_control';
-/** The console's page. It holds no data, and so lies outside `CONTROL_PATH`. */
-export const CONSOLE_PATH = '/_console';
-const LOCAL_HOST = /^(127\.0\.0\.1|([\w.-]+\.)?localhost|host\.docker\.internal)(:\d+)?$/i;
 
 export interface ServerOptions {
   /** @default 0, any free port */
   readonly port?: number;
+  /** @default the server listens on 127.0.0.1, and answers only to the names of this machine */
+  readonly exposure?: Exposure;
   /** Virtual seconds in a real one. At 0 the clock moves only when its owner moves it. @default 1 */
   readonly speed?: number;
   /** Holds FIFO queues to AWS's calls a second. @default false */
@@ -36,6 +36,7 @@ export interface ServerOptions {
 export interface RunningServer {
   /** Such as `http://127.0.0.1:4566`. */
   readonly endpoint: string;
+  readonly isExposed: boolean;
   /** Whoever changes the emulator from outside a request must tell this. */
   readonly clockSync: WallClockSync;
   /** Serves another emulator from now on. */
@@ -44,25 +45,18 @@ export interface RunningServer {
 }
 
 /**
- * Serves the emulator on loopback, and moves its clock with the wall clock. Callers act as the account's administrator.
+ * Serves the emulator, and moves its clock with the wall clock. Callers act as the account's administrator.
  */
 export async function startServer(
   emulator: Emulator,
-  { port = 0, speed = 1, throttle, onFault, control, consolePage }: ServerOptions = {},
+  { port = 0, exposure, speed = 1, throttle, onFault, control, consolePage }: ServerOptions = {},
 ): Promise<RunningServer> {
   const hangUps = new WeakMap<Socket, AbortSignal>();
   // An idle connection is never closed, as a client may be about to use it.
   const server = createServer({ IncomingMessage: BufferedRequest, keepAliveTimeout: 0 }, (incoming, outgoing) => {
     incoming.onBody = (body) => {
       const request = { method: incoming.method!, url: incoming.url!, headers: incoming.headers, body: body ?? '' };
-      const isForControl = control !== undefined && request.url.startsWith(CONTROL_PATH);
-      const exceededLimit = body ? undefined : incoming.maxBody;
-      const rejection = reasonToReject(request, exceededLimit);
-      const page = request.method === 'GET' && !rejection && consolePage && pageFor(request, consolePage);
-      if (page) return send(outgoing, page);
-      const error = rejection ?? (isForControl ? undefined : notForAws(request));
-      if (error) return send(outgoing, errorResponse(request, error));
-      const reply = isForControl ? answerControl(request) : answer(request, incoming);
+      const reply = body ? route(request, incoming) : tooLarge(request, incoming.maxBody);
       sendWhenReady(outgoing, reply);
       // An upload, or a call of the control API, sets its timers later.
       if (reply instanceof Promise) outgoing.once('close', () => clockSync.scheduleNext());
@@ -70,17 +64,33 @@ export async function startServer(
     };
   });
   server.on('connection', (socket) => hangUps.set(socket, hangUpSignal(socket)));
-  await once(server.listen(port, HOST), 'listening');
-  const endpoint = `http://${HOST}:${(server.address() as AddressInfo).port}`;
-  emulator.urls = servedUrls(endpoint, emulator.topology);
+  await once(server.listen(port, exposure?.host ?? LOOPBACK), 'listening');
+  const endpoint = endpointAt(claimPort(server));
+  /** Where the URLs inside messages point. Callers from elsewhere need the name by which they last reached us. */
+  let linkedEndpoint = endpoint;
+  emulator.urls = servedUrls(() => linkedEndpoint, emulator.topology);
   const clockSync = new WallClockSync(emulator.clock, speed);
+
+  function route(request: ApiRequest, incoming: IncomingMessage): ApiResponse | Promise<ApiResponse> {
+    const wrongHost = hostRefusal(request, exposure);
+    if (wrongHost) return errorResponse(request, wrongHost);
+    if (control && request.url.startsWith(CONTROL_PATH)) {
+      return tokenRefusal(request, exposure) ?? answerControl(request);
+    }
+    const page = ownPage(request, emulator, consolePage);
+    if (page) return page;
+    const refusal = awsRefusal(request);
+    return refusal ? errorResponse(request, refusal) : answer(request, incoming);
+  }
 
   function answer(request: ApiRequest, { socket, headers }: IncomingMessage): ApiResponse | Promise<ApiResponse> {
     const signal = hangUps.get(socket);
     try {
       clockSync.catchUp();
       // Queue URLs name the host that the client called, which from a container is not 127.0.0.1.
-      return handleRequest(emulator, request, { endpoint: `http://${headers.host}`, signal, throttle });
+      const called = `http://${headers.host}`;
+      if (exposure) linkedEndpoint = called;
+      return handleRequest(emulator, request, { endpoint: called, signal, throttle });
     } catch (error) {
       if (!signal?.aborted) onFault?.(error);
       return errorResponse(request, new AwsError('InternalFailure', `The emulator failed: ${error}`));
@@ -94,10 +104,11 @@ export async function startServer(
 
   return {
     endpoint,
+    isExposed: exposure !== undefined,
     clockSync,
     switchTo(next) {
       emulator = next;
-      next.urls = servedUrls(endpoint, next.topology);
+      next.urls = servedUrls(() => linkedEndpoint, next.topology);
       clockSync.follow(next.clock);
     },
     async close() {
@@ -108,37 +119,8 @@ export async function startServer(
   };
 }
 
-/** Undefined for a request that the server may answer. */
-function reasonToReject(request: ApiRequest, exceededLimit: number | undefined): AwsError | undefined {
-  const { headers } = request;
-  // A web page can reach us by pointing its own host name at 127.0.0.1.
-  if (!LOCAL_HOST.test(header(request, 'host'))) {
-    return new AwsError('AccessDenied', `The emulator answers only at ${HOST} or localhost, not at ${headers.host}.`);
-  }
-  if (exceededLimit) return new AwsError('RequestEntityTooLarge', `A request may have at most ${exceededLimit} bytes.`);
-  return undefined;
-}
-
-/** The console, or the way to it. Undefined for a GET of anything else. */
-function pageFor(request: ApiRequest, consolePage: () => ApiResponse): ApiResponse | undefined {
-  const [path] = request.url.split('?');
-  if (path === CONSOLE_PATH || path === `${CONSOLE_PATH}/`) return consolePage();
-  // The links in SNS's messages lead to the root too, and name an action.
-  const isBrowserAtRoot = /^\/(\?token=[^&]*)?$/.test(request.url) && header(request, 'accept').includes('text/html');
-  const location = CONSOLE_PATH + request.url.slice(1);
-  return isBrowserAtRoot ? withHeader(response(302, 'text/plain', ''), 'location', location) : undefined;
-}
-
-/** Undefined for a request that may go on to the emulator. */
-function notForAws(request: ApiRequest): AwsError | undefined {
-  const { method, headers } = request;
-  // A browser names the origin of the page in every POST.
-  if (headers.origin !== undefined) {
-    return new AwsError('AccessDenied', 'The emulator does not answer web pages: this request has an Origin header.');
-  }
-  if (method === 'POST' || isRestCall(request) || followsUnsubscribeUrl(request)) return undefined;
-  const message = `${method} requests are not emulated, unless an AWS SDK has signed them.`;
-  return certificateError(request) ?? new AwsError('NotEmulated', message);
+function tooLarge(request: ApiRequest, limit: number): ApiResponse {
+  return errorResponse(request, new AwsError('RequestEntityTooLarge', `A request may have at most ${limit} bytes.`));
 }
 
 /** Aborted when the client hangs up. `end` tells of that a moment before `close` does. */

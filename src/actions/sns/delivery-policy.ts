@@ -1,22 +1,28 @@
+/** A delivery policy says how HTTP subscribers are called. A topic has one, and a subscription may have its own. */
 import { invalidParameter } from '../../aws/sns/message';
+import { DEFAULT_HTTP_RETRIES } from '../../aws/sns/retry-policy';
 import { isJsonObject, JsonObject, parseJson } from '../../common/json';
 
-/* A topic's delivery policy concerns only HTTP subscriptions, which are never called. It is kept and shown. */
+export const DEFAULT_CONTENT_TYPE = 'text/plain; charset=UTF-8';
 
-const DEFAULT_RETRIES = {
-  minDelayTarget: 20,
-  maxDelayTarget: 20,
-  numRetries: 3,
-  numMaxDelayRetries: 0,
-  numNoDelayRetries: 0,
-  numMinDelayRetries: 0,
-  backoffFunction: 'linear',
+/** SNS shows every part of a subscription's policy, also those that were not set. */
+const UNSET = {
+  healthyRetryPolicy: null,
+  sicklyRetryPolicy: null,
+  throttlePolicy: null,
+  requestPolicy: null,
+  guaranteed: false,
 };
 
-/** The policy as SNS shows it once set; empty when it sets nothing. */
+export interface SubscriptionPolicy {
+  readonly healthyRetryPolicy: JsonObject;
+  readonly requestPolicy: JsonObject;
+  readonly throttlePolicy: unknown;
+}
+
+/** A topic's policy as SNS shows it once set; empty when it sets nothing. */
 export function normalizeDeliveryPolicy(text: string): string {
-  const policy = parseJson(text);
-  if (!isJsonObject(policy)) throw invalidParameter('DeliveryPolicy: failed to parse JSON.');
+  const policy = parsePolicy(text);
   if (!isJsonObject(policy.http)) return '';
   const given = Object.entries(policy.http).filter(([, value]) => value !== null);
   return JSON.stringify({ http: { disableSubscriptionOverrides: false, ...Object.fromEntries(given) } });
@@ -27,9 +33,31 @@ export function effectiveDeliveryPolicy(normalized: string | undefined): string 
   return JSON.stringify({
     http: {
       disableSubscriptionOverrides: false,
-      defaultRequestPolicy: { headerContentType: 'text/plain; charset=UTF-8' },
+      defaultRequestPolicy: { headerContentType: DEFAULT_CONTENT_TYPE },
       ...http,
-      defaultHealthyRetryPolicy: { ...DEFAULT_RETRIES, ...http.defaultHealthyRetryPolicy },
+      defaultHealthyRetryPolicy: { ...DEFAULT_HTTP_RETRIES, ...http.defaultHealthyRetryPolicy },
     },
   });
+}
+
+export function normalizeSubscriptionPolicy(text: string): string {
+  return JSON.stringify({ ...UNSET, ...parsePolicy(text) });
+}
+
+/** Each part is the subscription's own, unless it has none or the topic forbids that. Both texts are normalized. */
+export function effectiveSubscriptionPolicy(ofSubscription: string, ofTopic: string | undefined): SubscriptionPolicy {
+  const { http } = JSON.parse(effectiveDeliveryPolicy(ofTopic));
+  const own = ofSubscription && !http.disableSubscriptionOverrides ? JSON.parse(ofSubscription) : {};
+  return {
+    ...UNSET,
+    healthyRetryPolicy: { ...DEFAULT_HTTP_RETRIES, ...(own.healthyRetryPolicy ?? http.defaultHealthyRetryPolicy) },
+    throttlePolicy: own.throttlePolicy ?? http.defaultThrottlePolicy ?? null,
+    requestPolicy: own.requestPolicy ?? http.defaultRequestPolicy,
+  };
+}
+
+function parsePolicy(text: string): JsonObject {
+  const policy = parseJson(text);
+  if (!isJsonObject(policy)) throw invalidParameter('DeliveryPolicy: failed to parse JSON.');
+  return policy;
 }

@@ -1,3 +1,4 @@
+import { confirmationActions } from './confirmation';
 import { dataProtectionActions } from './data-protection';
 import { topicPermissionActions } from './permissions';
 import { publishActions } from './publish';
@@ -13,6 +14,7 @@ export const snsActions: Actions = {
   ...topicPermissionActions,
   ...dataProtectionActions,
   ...subscribeActions,
+  ...confirmationActions,
   ...subscriptionActions,
   ...publishActions,
 };

@@ -1,4 +1,4 @@
-import { addressedTopic, arnParameter, requiredParameter } from './address';
+import { addressedTopic, requiredParameter } from './address';
 import {
   withSubscribeWording,
   withAttributes,
@@ -56,16 +56,12 @@ export const subscribeActions: Actions = {
     }
     const { subscription, pending } =
       existing ?? subscribe(topic, protocol, endpoint, { ...DEFAULT_ATTRIBUTES, ...given }, context);
+    const { httpSubscribers } = context.world;
+    if (pending && httpSubscribers?.reaches(subscription)) {
+      httpSubscribers.sendToken(subscription, 'SubscriptionConfirmation');
+    }
     const wantsArn = input.ReturnSubscriptionArn === true || input.ReturnSubscriptionArn === 'true';
     return { SubscriptionArn: pending && !wantsArn ? 'pending confirmation' : subscription.arn };
-  },
-
-  /** The emulator sends out no confirmation tokens, so every token is invalid. */
-  ConfirmSubscription(input) {
-    arnParameter(input, 'TopicArn');
-    throw /^[\da-f]+$/.test(requiredParameter(input, 'Token'))
-      ? invalidParameter('Token')
-      : new AwsError('InvalidParameter', 'Invalid token');
   },
 };
 

@@ -1,3 +1,4 @@
+import { normalizeSubscriptionPolicy } from './delivery-policy';
 import { parseArn } from '../../aws/arn';
 import { InvalidSnsParameter } from '../../aws/errors';
 import { compileFilterPolicy, FilterScope } from '../../aws/patterns';
@@ -70,6 +71,7 @@ function normalize(name: string, value: string): string {
   if (name === 'FilterPolicyScope' && value !== 'MessageBody' && value !== 'MessageAttributes') {
     throw invalidParameter(`${name}: Invalid value [${value}]. Please use either MessageBody or MessageAttributes`);
   }
+  if (name === 'DeliveryPolicy') return value && normalizeSubscriptionPolicy(value);
   if (name !== 'RawMessageDelivery') return value;
   const raw = parseFlag(value);
   if (raw === undefined) throw invalidParameter(`${name}: Invalid value [${value}]. Must be true or false.`);

@@ -1,4 +1,6 @@
+import { effectiveSubscriptionPolicy, normalizeSubscriptionPolicy } from './delivery-policy';
 import { DEFAULT_ATTRIBUTES, SubscriptionAttributes } from './subscription-attributes';
+import { topicAttributes } from './topic-attributes';
 import { parseArn } from '../../aws/arn';
 import { knownOr } from '../../aws/unknown';
 import { MINUTE } from '../../common/duration';
@@ -16,8 +18,10 @@ const PASSWORD_IN_URL = /(?<=^https?:\/\/[^/:@]*:)[^/]+(?=@)/;
 export interface SubscriptionRecord {
   readonly subscription: EmulatedSubscription;
   readonly attributes: SubscriptionAttributes;
-  /** It waits for a confirmation, which never comes, as no e-mail or HTTP request is sent. */
+  /** It waits for a confirmation, which only an HTTP subscriber that `serve` posts to can give. */
   readonly pending: boolean;
+  /** It was confirmed without `AuthenticateOnUnsubscribe`. */
+  readonly unauthenticated?: boolean;
   /** Who subscribed. Undefined for a template's subscription. */
   readonly principal?: string;
 }
@@ -39,14 +43,12 @@ export function saveSubscription(topic: EmulatedTopic, record: SubscriptionRecor
 }
 
 export function subscriptionRecordsOf(topic: EmulatedTopic, { topology }: Context): SubscriptionRecord[] {
-  return [...topic.subscriptions.values()].map(
-    (subscription) =>
-      records.get(subscription) ?? {
-        subscription,
-        attributes: declaredAttributes(subscription, topology),
-        pending: false,
-      },
-  );
+  return [...topic.subscriptions.values()].map((subscription) => subscriptionRecordOf(subscription, topology));
+}
+
+export function subscriptionRecordOf(subscription: EmulatedSubscription, topology: Topology): SubscriptionRecord {
+  const saved = records.get(subscription);
+  return saved ?? { subscription, attributes: declaredAttributes(subscription, topology), pending: false };
 }
 
 /** Call this when a topic is deleted. */
@@ -76,11 +78,14 @@ export function listingOf({ subscription, pending }: SubscriptionRecord): Record
   };
 }
 
-export function allAttributesOf(record: SubscriptionRecord): Record<string, string> {
+export function allAttributesOf({ topic, record }: TopicSubscription): Record<string, string> {
   const { subscription, attributes, pending, principal } = record;
+  const isHttp = subscription.protocol.startsWith('http');
+  const policy = effectiveSubscriptionPolicy(attributes.DeliveryPolicy, topicAttributes(topic).get('DeliveryPolicy'));
   const shown = {
     ...attributes,
     FilterPolicyScope: attributes.FilterPolicy && attributes.FilterPolicyScope,
+    EffectiveDeliveryPolicy: isHttp ? JSON.stringify(policy) : '',
     SubscriptionPrincipal: principal ?? '',
   };
   return {
@@ -88,7 +93,7 @@ export function allAttributesOf(record: SubscriptionRecord): Record<string, stri
     ...Object.fromEntries(Object.entries(shown).filter(([, value]) => value !== '')),
     SubscriptionArn: subscription.arn,
     PendingConfirmation: String(pending),
-    ConfirmationWasAuthenticated: String(!pending),
+    ConfirmationWasAuthenticated: String(!pending && !record.unauthenticated),
   };
 }
 
@@ -98,8 +103,10 @@ function declaredAttributes(
 ): SubscriptionAttributes {
   const route = topology.find('route', arn);
   const declared = route?.via === 'subscription' ? route : undefined;
+  const deliveryPolicy = knownOr(declared?.deliveryPolicy, undefined);
   return {
     ...DEFAULT_ATTRIBUTES,
+    DeliveryPolicy: deliveryPolicy ? normalizeSubscriptionPolicy(JSON.stringify(deliveryPolicy)) : '',
     RawMessageDelivery: String(rawDelivery),
     FilterPolicy: JSON.stringify(knownOr(declared?.filterPolicy, undefined)) ?? '',
     FilterPolicyScope: knownOr(declared?.filterScope, undefined) ?? DEFAULT_ATTRIBUTES.FilterPolicyScope,

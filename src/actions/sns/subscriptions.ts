@@ -20,7 +20,13 @@ import { text } from '../input';
 export const subscriptionActions: Actions = {
   Unsubscribe(input, context) {
     const found = findSubscription(input, 'sns:Unsubscribe', context);
-    found?.topic.subscriptions.delete(found.record.subscription.arn);
+    if (!found) return {};
+    const { subscription, pending } = found.record;
+    const { httpSubscribers } = context.world;
+    found.topic.subscriptions.delete(subscription.arn);
+    if (!pending && httpSubscribers?.reaches(subscription)) {
+      httpSubscribers.sendToken(subscription, 'UnsubscribeConfirmation');
+    }
     return {};
   },
 
@@ -29,8 +35,7 @@ export const subscriptionActions: Actions = {
     const arn = text(input.SubscriptionArn, 'SubscriptionArn') ?? '';
     const orphan = subscriptionsOfDeletedTopics(context.world).get(arn);
     if (orphan) requireAccess(action, orphan.topic.guard, context);
-    const { record } = orphan ?? addressedSubscription(input, action, context);
-    return { Attributes: allAttributesOf(record) };
+    return { Attributes: allAttributesOf(orphan ?? addressedSubscription(input, action, context)) };
   },
 
   SetSubscriptionAttributes(input, context) {

@@ -1,7 +1,8 @@
 import { failedWith } from './call-error';
 import { SqsConnection } from './connection';
 import { SqsQueue } from './queue';
-import { parseArn } from '../../aws/arn';
+import { labelsAt } from './served-labels';
+import { nameInArn, parseArn } from '../../aws/arn';
 import { InputError } from '../../aws/errors';
 import { printable } from '../../common/text';
 
@@ -42,8 +43,23 @@ function fromUrl(text: string): QueueReference | undefined {
   return { name, account, region };
 }
 
-/** Finds a queue by its name, URL or ARN. A bare name is sought in `defaultRegion`, or else the configured one. */
+/**
+ * Finds a queue by its name, URL or ARN, or by the label that `serve` prints for it.
+ * A bare name is sought in `defaultRegion`, or else the configured one.
+ */
 export async function openQueue(sqs: SqsConnection, text: string, defaultRegion?: string): Promise<SqsQueue> {
+  const mayBeLabel = !fromArn(text) && !fromUrl(text);
+  const served = mayBeLabel ? await labelsAt((await sqs.client(defaultRegion)).endpoint) : [];
+  // A name wins over another queue's label, so that a command means the same queue as it does on AWS.
+  const isName = served.some(({ arn }) => nameInArn(arn) === text);
+  const labelled = isName ? [] : served.filter(({ label }) => label === text).map(({ arn }) => arn);
+  if (labelled.length > 1) {
+    throw new InputError(printable(`More than one queue is called ${text}. Choose from: ${labelled.join(', ')}.`));
+  }
+  return openReferenced(sqs, labelled[0] ?? text, defaultRegion);
+}
+
+async function openReferenced(sqs: SqsConnection, text: string, defaultRegion?: string): Promise<SqsQueue> {
   const { name, account, origin, region: givenRegion } = parseQueueReference(text);
   const { region, endpoint } = await sqs.client(givenRegion ?? defaultRegion);
   // We must not send signed requests to whatever host a pasted URL names, nor act on a queue of that name in AWS.

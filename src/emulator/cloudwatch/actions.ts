@@ -44,7 +44,7 @@ function notify(world: World, caller: Caller, actionArn: string, notification: P
   const audience = fn ? [fn.label] : [];
   const urls: Secret[] = [];
   const stopListening = world.listen((event) => {
-    if (event.type !== 'delivered' || event.path.producerArn !== actionArn) return;
+    if ((event.type !== 'delivered' && event.type !== 'posted') || event.path.producerArn !== actionArn) return;
     audience.push(event.path.targetLabel);
     if (event.path.url) urls.push(event.path.url);
   });

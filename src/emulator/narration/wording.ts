@@ -42,6 +42,15 @@ export function wordingOf(event: EmulatorEvent, world: World): Wording {
       return { place: event.label, text: 'published' };
     case 'publish-deduplicated':
       return { place: event.label, text: 'dropped as a duplicate' };
+    case 'confirmed':
+      return { place: event.label, text: `${event.subscriber} confirmed its subscription` };
+    case 'confirmation-failed':
+      return {
+        place: event.label,
+        text:
+          `could not ask ${event.subscriber} to confirm its subscription: ${describeDeliveryFailure(event.cause)}. ` +
+          'It is asked again at the next message',
+      };
     case 'invoked':
       return { place: event.invocation.fn.label, text: 'invoked' };
     case 'completed':
@@ -101,6 +110,14 @@ function routeText(event: RouteEvent): string {
   switch (event.type) {
     case 'delivered':
       return `delivered to ${targetLabel}`;
+    case 'posted':
+      return `posted to ${targetLabel}`;
+    case 'retrying': {
+      const problem = describeDeliveryFailure(event.cause);
+      return `not delivered to ${targetLabel}: ${problem}; the next try is in ${formatDuration(event.seconds)}`;
+    }
+    case 'unconfirmed':
+      return `not sent to ${targetLabel}, which has not confirmed its subscription`;
     case 'filtered-out':
       return `filtered out for ${targetLabel}`;
     case 'diverted':

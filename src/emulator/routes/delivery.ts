@@ -25,23 +25,30 @@ export interface DeliveryWorld extends Simulation {
  * dead-letter queue or is lost, since AWS does not retry a denial. A function gets `event`, or else the body.
  */
 export function deliver(world: DeliveryWorld, path: DeliveryPath, message: Content, event?: unknown): boolean {
-  const { clock, ids } = world;
   const content = {
     ...message,
-    origin: message.origin ?? ids.nextSerial(),
+    origin: message.origin ?? world.ids.nextSerial(),
     groupId: path.messageGroupId ?? message.groupId,
   };
   const cause = path.outside ? undefined : sendToTarget(world, path, path.targetArn, content, event);
-  if (!cause) {
-    world.emit({ type: 'delivered', at: clock.now, path, content, outside: path.outside });
-    return true;
-  }
+  endDelivery(world, path, content, cause);
+  return !cause;
+}
+
+/** Reports how a delivery ended. With a cause, it failed, and the message goes to the dead-letter queue or is lost. */
+export function endDelivery(
+  world: DeliveryWorld,
+  path: DeliveryPath,
+  content: Content,
+  cause: DeliveryFailure | undefined,
+): void {
+  const { clock } = world;
+  if (!cause) return world.emit({ type: 'delivered', at: clock.now, path, content, outside: path.outside });
   const deadLetterCause = sendToDeadLetterQueue(world, path, content);
   const undelivered = { at: clock.now, path, content, cause };
   world.emit(
     deadLetterCause ? { type: 'dropped', ...undelivered, deadLetterCause } : { type: 'diverted', ...undelivered },
   );
-  return false;
 }
 
 /** Gives the message to one target in the name of the path's caller. Returns the cause when that fails. */

@@ -21,6 +21,11 @@ export const CERTIFICATE_PATH = '/SimpleNotificationService-emulated.pem';
 /** The subscription's ARN follows. */
 export const UNSUBSCRIBE_PATH = '/?Action=Unsubscribe&SubscriptionArn=';
 
+/** The topic's ARN and the token follow. */
+export const CONFIRM_PATH = '/?Action=ConfirmSubscription&';
+
+export type ConfirmationType = 'SubscriptionConfirmation' | 'UnsubscribeConfirmation';
+
 /** Nothing is signed here, and the text says so to anyone who decodes it. */
 const SIGNATURE = Buffer.from('emulated, not signed').toString('base64');
 
@@ -44,6 +49,27 @@ export function envelope(notification: Notification): string {
     }),
     UnsubscribeURL: unsubscribe,
     MessageAttributes: Object.keys(attributes).length > 0 ? attributes : undefined,
+  });
+}
+
+/** The body that asks an HTTP subscriber to confirm, or tells it how to restore a subscription that has ended. */
+export function confirmation(type: ConfirmationType, token: string, about: Omit<Notification, 'message'>): string {
+  const { topicArn, subscriptionArn, snsOrigin } = about;
+  const [choice, offer] =
+    type === 'SubscriptionConfirmation'
+      ? [`subscribe to the topic ${topicArn}`, 'confirm the subscription']
+      : [`deactivate subscription ${subscriptionArn}`, 'cancel this operation and restore the subscription'];
+  return JSON.stringify({
+    Type: type,
+    MessageId: about.messageId,
+    Token: token,
+    TopicArn: topicArn,
+    Message: `You have chosen to ${choice}.\nTo ${offer}, visit the SubscribeURL included in this message.`,
+    SubscribeURL: `${snsOrigin}${CONFIRM_PATH}TopicArn=${topicArn}&Token=${token}`,
+    Timestamp: new Date(about.timestamp).toISOString(),
+    SignatureVersion: about.signatureVersion,
+    Signature: SIGNATURE,
+    SigningCertURL: snsOrigin + CERTIFICATE_PATH,
   });
 }
 

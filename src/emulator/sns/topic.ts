@@ -1,5 +1,6 @@
 import { envelope, lambdaEvent, Notification } from './envelope';
 import { causeOfMiss } from './filter-miss';
+import { HttpSubscribers } from './http-subscribers';
 import { EmulatedSubscription } from './subscription';
 import { nameInArn } from '../../aws/arn';
 import { Guarded } from '../../aws/iam/access';
@@ -42,6 +43,7 @@ export function topicSettingsOf(topic: Topic, simulation: Simulation): TopicSett
 /** A simulation that keeps its topics by ARN. A new topic adds itself. */
 export interface TopicWorld extends DeliveryWorld {
   readonly topics: Map<string, EmulatedTopic>;
+  readonly httpSubscribers?: HttpSubscribers;
 }
 
 export interface TopicDefinition {
@@ -138,11 +140,12 @@ export class EmulatedTopic {
         cause: causeOfMiss(subscription.filterScope, message, attributes),
       });
     }
+    const http = path.url && world.httpSubscribers?.reaches(subscription) ? world.httpSubscribers : undefined;
     const notification = (): Notification => ({
       messageId: world.ids.uuid(serial),
       topicArn: this.arn,
       subscriptionArn: arn,
-      snsOrigin: world.urls.snsOrigin(this.arn),
+      snsOrigin: http?.origin ?? world.urls.snsOrigin(this.arn),
       subject,
       message,
       attributes,
@@ -162,6 +165,7 @@ export class EmulatedTopic {
       hops,
       traceHeader,
     };
+    if (http) return http.notify(subscription, world.ids.uuid(serial), content);
     deliver(world, path, content, protocol === 'lambda' ? lambdaEvent(notification()) : undefined);
   }
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
+import { explainListenError, exposureOf } from './exposure';
 import { addServeOptions, ServeOptions } from './options';
 import { outputIn } from './output';
 import type { Watch } from './watch';
@@ -57,8 +58,10 @@ async function serveUntilStopped(
   const output = outputIn(options.format, io, handlers);
   const onFault = (error: unknown): void =>
     void io.stderr.write(`error: a request failed in the emulator: ${(error as Error).stack}\n`);
+  const exposure = exposureOf(options);
   const app = new ServedApp(reading?.topology, {
     ...options,
+    exposure,
     onFault,
     onEvent: output.event,
     runnerFor: handlers?.runnerFor,
@@ -67,7 +70,7 @@ async function serveUntilStopped(
   if (handlers || options.format === 'json') app.recorder.hold();
   await app
     .start((request) => loadControl().answerControl(app, request, onFault))
-    .catch((error) => explainPort(error, options.port));
+    .catch((error) => explainListenError(error, options));
 
   const stopped = stopSignal(io);
   const notStarting = (await watch?.start(app, reading!, (news) => output.reload(news, app.emulator))) ?? [];
@@ -77,8 +80,10 @@ async function serveUntilStopped(
     build: watch?.build?.command,
     deployErrors: deployErrors(app.emulator.topology),
     endpoint: app.server.endpoint,
+    exposure,
   };
   output.ready(app.emulator, serving, app.runner);
+  app.postToSubscribers();
   for (const line of notStarting) io.stderr.write(`${printable(app.emulator.conceal(line))}\n`);
   await stopped;
   await watch?.close();
@@ -88,12 +93,6 @@ async function serveUntilStopped(
 function pathsToServe({ settings }: ServeOptions): string[] {
   const paths = defaultPaths(settings);
   return paths.length === 0 && existsSync(DEFAULT_PATH) ? [DEFAULT_PATH] : paths;
-}
-
-function explainPort(error: NodeJS.ErrnoException, port: number): never {
-  if (error.syscall !== 'listen' || (error.code !== 'EADDRINUSE' && error.code !== 'EACCES')) throw error;
-  const problem = error.code === 'EACCES' ? 'not open to this user' : 'in use';
-  throw new InputError(`port ${port} is ${problem}. Choose another with --port, or --port 0 for any free one.`);
 }
 
 /** Resolves when the user stops the server, or when its log can no longer be written. */

@@ -57,7 +57,7 @@ function textOutput({ stdout }: Io, handlers?: HandlerWording): ServeOutput {
 function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOutput {
   const write = (value: object): void => void stdout.write(`${JSON.stringify(value)}\n`);
   return {
-    ready(emulator, { endpoint, deployErrors }, runner) {
+    ready(emulator, { endpoint, exposure, deployErrors }, runner) {
       for (const error of deployErrors) {
         const problem = `AWS would refuse to deploy ${error.part.label}: ${explainFault(error, emulator.topology)}`;
         stderr.write(`warning: ${printable(problem)}\n`);
@@ -67,6 +67,7 @@ function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOut
       write({
         endpoint,
         control: endpoint + CONTROL_PATH,
+        token: exposure?.token,
         queues: [...emulator.queues.values()].map((queue) => addressOf(queue, emulator, endpoint)),
         topics: [...emulator.topics.values()].map(({ label, declared, arn }) => ({
           label,

@@ -8,9 +8,13 @@ import { notCheckedIn } from '../../../emulator/narration/not-checked';
 import { describeEvent } from '../../../emulator/narration/wording';
 import { explainFault } from '../../../topology/advice';
 import { DeployError } from '../../../topology/deploy-errors';
+import { Exposure } from '../../../wire/admission';
 
 export interface Serving {
   readonly endpoint: string;
+  readonly exposure?: Exposure;
+  readonly handlers?: boolean;
+  readonly forward?: string;
   /** The path that was read, if any. */
   readonly source: string | undefined;
   readonly speed: number;
@@ -27,6 +31,10 @@ const LOGGED_EVENTS = new Set<EmulatorEvent['type']>([
   'dead-lettered',
   'diverted',
   'dropped',
+  'retrying',
+  'unconfirmed',
+  'confirmed',
+  'confirmation-failed',
   'discarded',
   'expired',
   'denied',
@@ -47,6 +55,7 @@ export function banner(emulator: Emulator, serving: Serving): string {
   const assumed = notCheckedIn(emulator).map(({ resource, reason }): Row => [resource, reason]);
   const lines = [
     source === undefined ? `Serving on ${endpoint}, with no resources yet.` : `Serving ${source} on ${endpoint}.`,
+    ...describeExposure(serving),
     ...(speed === 1 ? [] : [describeSpeed(speed)]),
     ...(chaos === undefined ? [] : [`Chaos is on, with seed ${chaos}.`]),
     ...(watch ? [describeWatch(build)] : []),
@@ -93,6 +102,16 @@ function idleConsumers({ mappings, paths, functions }: Emulator): Row[] {
       `does not poll ${queue.label}: consume it with your own process`,
     ]),
     ...pushed.map(({ targetLabel, producerLabel }): Row => [targetLabel, `is not invoked by ${producerLabel}`]),
+  ];
+}
+
+function describeExposure({ exposure, handlers, forward }: Serving): string[] {
+  if (!exposure) return [];
+  return [
+    `It listens on ${exposure.host}. Whoever reaches that can read, send and delete messages, with no token.`,
+    ...(handlers ? ['They can also invoke your functions, which run as you.'] : []),
+    ...(forward ? ['They can also use the emulator that --forward names.'] : []),
+    `The console and the control API need the token ${exposure.token}`,
   ];
 }
 

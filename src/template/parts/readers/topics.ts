@@ -71,7 +71,8 @@ function readSubscription(
     filterPolicy: readPattern(properties.at('FilterPolicy')),
     filterScope: properties.at('FilterPolicyScope').choice(['MessageAttributes', 'MessageBody'], 'MessageAttributes'),
   };
-  return isUrl ? { ...subscription, url: new Secret(endpoint) } : subscription;
+  if (!isUrl) return subscription;
+  return { ...subscription, url: new Secret(endpoint), deliveryPolicy: readPattern(properties.at('DeliveryPolicy')) };
 }
 
 function mayMissRegion(topicArn: string, properties: Property, { type, stack, environment }: Entry): boolean {

@@ -1,0 +1,66 @@
+/** Which requests the server answers. Each function gives the refusal, or undefined for a request that may go on. */
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { certificateError, followsLink } from './envelope-links';
+import { isPublicName, isWellFormedHost, LOOPBACK, namesThisMachine } from './hosts';
+import { header, isRestCall, response, withHeader } from './http';
+import { AwsError } from '../aws/errors';
+import { ApiRequest, ApiResponse } from '../aws/http';
+
+const NEEDS_TOKEN = 'This call needs the token that serve printed. Send it as "Authorization: Bearer TOKEN".';
+
+/** A server that other machines or containers may call, by any name. */
+export interface Exposure {
+  /** The address to listen on. */
+  readonly host: string;
+  /** What a caller of the control API must know. */
+  readonly token: string;
+}
+
+export function hostRefusal(request: ApiRequest, exposure: Exposure | undefined): AwsError | undefined {
+  const host = header(request, 'host');
+  if (exposure) return isWellFormedHost(host) ? undefined : denied('The Host header is not a host and a port.');
+  // A web page can reach us by pointing its own host name at 127.0.0.1.
+  if (namesThisMachine(host)) return undefined;
+  return denied(`The emulator answers only at ${LOOPBACK} or localhost, not at ${host}. Serve others with --host.`);
+}
+
+/** For a request that is meant for the emulator. */
+export function awsRefusal(request: ApiRequest): AwsError | undefined {
+  const { method, headers } = request;
+  // A browser names the origin of the page in every request but a GET or HEAD of that same origin.
+  if (headers.origin !== undefined) {
+    return denied('The emulator does not answer web pages: this request has an Origin header.');
+  }
+  if (method === 'POST' || followsLink(request)) return undefined;
+  if (isRestCall(request)) return rebindingRefusal(request);
+  const message = `${method} requests are not emulated, unless an AWS SDK has signed them.`;
+  return certificateError(request) ?? new AwsError('NotEmulated', message);
+}
+
+/** A page that has pointed its own name at us can send any GET, and nothing tells that from an SDK's but the name. */
+function rebindingRefusal(request: ApiRequest): AwsError | undefined {
+  const host = header(request, 'host');
+  if (!['GET', 'HEAD'].includes(request.method) || !isPublicName(host)) return undefined;
+  return denied(
+    `A ${request.method} for ${host} could come from a web page. ` +
+      'Call the emulator by an address, a name without a dot, or a name under .internal or .local.',
+  );
+}
+
+/** For a call of the control API. */
+export function tokenRefusal(request: ApiRequest, exposure: Exposure | undefined): ApiResponse | undefined {
+  if (!exposure) return undefined;
+  const given = /^Bearer +(.*)$/i.exec(header(request, 'authorization'))?.[1] ?? '';
+  // Digests have one length, so the time taken tells nothing of the token.
+  if (timingSafeEqual(digest(given), digest(exposure.token))) return undefined;
+  const refusal = response(401, 'application/json', `${JSON.stringify({ error: NEEDS_TOKEN })}\n`);
+  return withHeader(refusal, 'www-authenticate', 'Bearer');
+}
+
+function digest(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
+}
+
+function denied(message: string): AwsError {
+  return new AwsError('AccessDenied', message);
+}
