@@ -2,15 +2,19 @@ import { failedWith } from './call-error';
 import { SqsConnection } from './connection';
 import { SqsQueue } from './queue';
 import { labelsAt } from './served-labels';
-import { nameInArn, parseArn } from '../../aws/arn';
+import { parseArn } from '../../aws/arn';
 import { InputError } from '../../aws/errors';
+import { ServedLabels } from '../../common/served-labels';
 import { printable } from '../../common/text';
 
 const QUEUE_NAME = /^[\w-]+(\.fifo)?$/;
+const LABELS_SHOWN = 12;
 const AWS_HOST = /\.(amazonaws\.com(\.cn)?|api\.aws)$/;
 /** The old global endpoint names no Region, and serves us-east-1. */
 const LEGACY_HOST = 'queue.amazonaws.com';
 const REGION_IN_HOST = /(?:^|\.)([a-z]{2,4}(?:-[a-z]+)+-\d+)\./;
+
+class NoSuchQueue extends InputError {}
 
 interface QueueReference {
   readonly name: string;
@@ -24,7 +28,7 @@ interface QueueReference {
 export function parseQueueReference(text: string): QueueReference {
   const reference = fromArn(text) ?? fromUrl(text) ?? { name: text };
   if (!QUEUE_NAME.test(reference.name)) {
-    throw new InputError(`"${printable(text)}" is not the name, URL or ARN of an SQS queue.`);
+    throw new NoSuchQueue(`"${printable(text)}" is not the name, URL or ARN of an SQS queue.`);
   }
   return reference;
 }
@@ -48,15 +52,26 @@ function fromUrl(text: string): QueueReference | undefined {
  * A bare name is sought in `defaultRegion`, or else the configured one.
  */
 export async function openQueue(sqs: SqsConnection, text: string, defaultRegion?: string): Promise<SqsQueue> {
-  const mayBeLabel = !fromArn(text) && !fromUrl(text);
-  const served = mayBeLabel ? await labelsAt((await sqs.client(defaultRegion)).endpoint) : [];
-  // A name wins over another queue's label, so that a command means the same queue as it does on AWS.
-  const isName = served.some(({ arn }) => nameInArn(arn) === text);
-  const labelled = isName ? [] : served.filter(({ label }) => label === text).map(({ arn }) => arn);
-  if (labelled.length > 1) {
-    throw new InputError(printable(`More than one queue is called ${text}. Choose from: ${labelled.join(', ')}.`));
+  try {
+    return await openReferenced(sqs, text, defaultRegion);
+  } catch (error) {
+    // A name wins over another queue's label, so that a command means the same queue as it does on AWS.
+    const mayBeLabel = error instanceof NoSuchQueue && !fromArn(text) && !fromUrl(text);
+    const served = mayBeLabel ? await labelsAt((await sqs.client(defaultRegion)).endpoint) : [];
+    if (served.length === 0) throw error;
+    return openReferenced(sqs, arnLabelled(text, served));
   }
-  return openReferenced(sqs, labelled[0] ?? text, defaultRegion);
+}
+
+function arnLabelled(text: string, served: ServedLabels['queues']): string {
+  const arns = served.filter(({ label }) => label === text).map(({ arn }) => arn);
+  if (arns.length === 1) return arns[0];
+  const labels = served.slice(0, LABELS_SHOWN).map(({ label }) => label);
+  const problem =
+    arns.length === 0
+      ? `serve has no queue called ${text}. It has, for example: ${labels.join(', ')}.`
+      : `More than one queue is called ${text}. Choose from: ${arns.join(', ')}.`;
+  throw new InputError(printable(problem));
 }
 
 async function openReferenced(sqs: SqsConnection, text: string, defaultRegion?: string): Promise<SqsQueue> {
@@ -72,7 +87,7 @@ async function openReferenced(sqs: SqsConnection, text: string, defaultRegion?: 
     if (!failedWith(error, 'QueueDoesNotExist')) throw error;
     const ofAccount = account ? ` of account ${printable(account)}` : '';
     const place = endpoint ? `${region} at ${endpoint}` : region;
-    throw new InputError(
+    throw new NoSuchQueue(
       `There is no queue ${name}${ofAccount} in ${place}, or you lack sqs:GetQueueUrl on it. ` +
         'Check the name, --region and --profile.',
     );
