@@ -97,7 +97,12 @@ function describeRedrive(fix: Extract<AddFix, { kind: 'add-dead-letter-queue' }>
 }
 
 function newQueueCode(id: string, retention: number, fifo: boolean | undefined): string {
-  return `new sqs.Queue(this, ${id}, { retentionPeriod: ${durationCode(retention)}${fifo ? ', fifo: true' : ''} })`;
+  const props = [
+    `retentionPeriod: ${durationCode(retention)}`,
+    'removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE',
+    ...(fifo ? ['fifo: true'] : []),
+  ];
+  return `new sqs.Queue(this, ${id}, { ${props.join(', ')} })`;
 }
 
 function describeNewAlarms(condition: AdvisedAlarm | AdvisedMathAlarm, construct: CdkAuthorship): string {
