@@ -112,6 +112,29 @@ test.each([{ Default: 'dev' }, {}])('grants are added where names hold the envir
   expect(fixed.map(({ rule }) => rule)).toEqual(expect.arrayContaining(['destination-denied', 'mapping-role-denied']));
 });
 
+describe('a policy whose one statement is in no list', () => {
+  const lone = t.tlsOnly();
+  const Resources = {
+    Jobs: plainQueue(),
+    News: resource('SNS::Topic', { Subscription: [{ Protocol: 'sqs', Endpoint: arn('Jobs') }] }),
+    Policy: resource('SQS::QueuePolicy', { Queues: [ref('Jobs')], PolicyDocument: { Statement: lone } }),
+  };
+  const yaml = dump({ Resources }).replace('Effect: Deny', 'Effect: Deny # always');
+
+  test.each([
+    ['template.yaml', yaml],
+    ['crlf.yaml', yaml.replaceAll('\n', '\r\n')],
+    ['flow.yaml', dump({ Resources }, { flowLevel: 5 })],
+    ['template.json', JSON.stringify({ Resources }, undefined, 2)],
+  ])('gains a second in %s', async (name, text) => {
+    const mine = project({ [name]: text });
+    expect((await mine.fix('--rule', 'delivery-denied')).left).toEqual([]);
+    const { Statement } = mine.resources().Policy.Properties.PolicyDocument;
+    expect(Statement).toEqual([lone, expect.objectContaining({ Principal: { Service: 'sns.amazonaws.com' } })]);
+    expect(onlyGains(text, mine.text())).toBe(true);
+  });
+});
+
 describe("an alarm's QueueName", () => {
   const alarmOn = (value) => `Resources:
   Jobs:
@@ -137,6 +160,12 @@ describe("an alarm's QueueName", () => {
     const mine = project({ 'template.yaml': alarmOn(value) });
     expect((await mine.fix(...ONLY_THIS)).left).toEqual([]);
     expect(mine.text()).toContain('Value: !GetAtt Jobs.QueueName # the queue');
+  });
+
+  test.each(['{ Ref: Jobs }', '\n            Ref: Jobs'])('becomes the name in place of %j', async (value) => {
+    const mine = project({ 'template.yaml': alarmOn(value) });
+    expect((await mine.fix(...ONLY_THIS)).left).toEqual([]);
+    expect(mine.resources().Deep.Properties.Dimensions[0].Value).toEqual({ 'Fn::GetAtt': ['Jobs', 'QueueName'] });
   });
 
   test('is left where it is spelt out', async () => {

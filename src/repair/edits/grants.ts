@@ -4,7 +4,7 @@ import { conditionsBeyond, Reference, referTo } from './references';
 import { isWrittenOut, locate, Located, propertiesPathOf, Site } from './site';
 import { Grantable, GrantFix, PolicyHolder, ServiceGrant } from '../../fixes';
 import { getArn, ref } from '../../template/sam/expressions';
-import { Fields, fieldsOf, listOf } from '../../template/values';
+import { Fields, fieldsOf, functionName, isFields, listOf } from '../../template/values';
 import { ResourcePolicy, Role } from '../../topology';
 import { Blocked } from '../obstacle';
 
@@ -185,6 +185,9 @@ function addStatement(
       sid,
       statements.map((each) => fieldsOf(each).Sid),
     );
+  // A policy may give its one statement without a list around it.
+  const written = holder.draft.get(path);
+  if (isFields(written) && functionName(written) === undefined) holder.draft.replace(path, [written]);
   holder.draft.append(path, onlyIf(conditions, { Sid, ...statement }));
 }
 

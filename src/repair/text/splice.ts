@@ -4,7 +4,7 @@ import { OutlineEntry, OutlineNode } from './outline';
 import { blockEntry, blockItem, flowEntry } from './render';
 import { WritingStyle } from './style';
 import { addTo } from '../../common/group-by';
-import { Fields, fieldsOf, isFields } from '../../template/values';
+import { Fields, fieldsOf, functionName, isFields } from '../../template/values';
 
 interface Splice {
   readonly start: number;
@@ -36,7 +36,9 @@ class Splicer {
 
   public revise(node: OutlineNode, value: unknown): void {
     if (isSame(node.value, value)) return;
-    if (node.entries?.size && isFields(value)) this.reviseMap(node, node.entries, value);
+    const isOtherFunction = functionName(node.value) !== functionName(value);
+    if (node.entries?.size && Array.isArray(value) && isSame(node.value, value[0])) this.wrapInList(node, value);
+    else if (node.entries?.size && isFields(value) && !isOtherFunction) this.reviseMap(node, node.entries, value);
     else if (node.items?.length && Array.isArray(value)) this.reviseList(node, node.items, value);
     else this.replace(node, value);
   }
@@ -73,6 +75,18 @@ class Splicer {
     const added = values.slice(items.length).map((value): Addition => [undefined, value]);
     const last = items.at(-1)!;
     if (added.length > 0) this.insert(list, list.isFlow ? last.start : list.start, last.end, added);
+  }
+
+  /** Makes a map the first item of a list. It keeps its text and comments, and in block YAML moves to the right. */
+  private wrapInList(map: OutlineNode, [, ...others]: readonly unknown[]): void {
+    const { text } = this;
+    const { start, end, isFlow } = map;
+    this.add(start, isFlow ? '[' : '- ');
+    const laterLines = isFlow ? [] : text.slice(start, end).matchAll(/(?<=\n) *(?=\S)/g);
+    for (const { index } of laterLines) this.add(start + index, '  ');
+    const added = others.map((value): Addition => [undefined, value]);
+    this.insert(map, start, end, added);
+    if (isFlow) this.add(end, ']');
   }
 
   /** Adds after a sibling, whose start gives the indentation. */
