@@ -84,6 +84,14 @@ describe('a setting that was changed by hand', () => {
     expect(exitCode).toBe(1);
   });
 
+  test.each([
+    { MessageRetentionPeriod: '1209600' },
+    { RedrivePolicy: JSON.stringify({ deadLetterTargetArn: queueArn('parked'), maxReceiveCount: 3 }) },
+  ])('is unsafe to lose as a side effect of another change if it keeps messages: %j', async (attributes) => {
+    const { overwritten } = await compare({ template: orders() }, orders({ DelaySeconds: 5 }), live(attributes));
+    expect(overwritten).toMatchObject([{ effect: 'unsafe', subject: Object.keys(attributes)[0] }]);
+  });
+
   test('is not seen in a redrive policy that SQS only spells differently', async () => {
     const redriven = (DelaySeconds: number) =>
       orders(

@@ -67,7 +67,7 @@ export function overwrittenSettings(
       : `This deployment updates the queue, which may put it back${next ? ` to ${next}` : ''}.`;
     const losesMessages =
       name === 'MessageRetentionPeriod' ? Number(after) < Number(live) : name === 'RedrivePolicy' && !after;
-    const effect = isWritten && losesMessages ? 'unsafe' : 'worse';
+    const effect = losesMessages ? 'unsafe' : 'worse';
     const fix = 'If the live value is wanted, put it in the template first.';
     return [{ kind: 'overwritten', effect, part, subject: name, message: `${byHand} ${outcome}`, fix }];
   });
