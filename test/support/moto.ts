@@ -13,5 +13,7 @@ export async function startMoto() {
       (line) => /Running on/.test(line) && resolve(/http:[\d/.:]+/.exec(line)[0]),
     );
   });
-  return { url, close: () => moto.kill() };
+  // Jest cannot exit for as long as the process lives.
+  const close = async () => void (moto.kill() && (await once(moto, 'exit')));
+  return { url, close };
 }

@@ -26,8 +26,9 @@ export async function withLiveSubscribers(
   const replacements: Replacements = new Map();
   const read = async (topic: Topic): Promise<void> => {
     const declared = topology.routesFrom(topic.arn).filter((each) => each.via === 'subscription');
-    for (const [part, parts] of await liveParts(account, topic, declared, addressOf(topic)))
+    for (const [part, parts] of await liveParts(account, topic, declared, addressOf(topic))) {
       replacements.set(part, parts);
+    }
   };
   await inParallel(topics, read, GENTLE_CONCURRENCY);
   return topology.withChanges(({ parts, facts }) => ({

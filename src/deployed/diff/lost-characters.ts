@@ -10,7 +10,8 @@ export function withLostCharacters(deployed: unknown, local: unknown): unknown {
   if (Array.isArray(deployed) && Array.isArray(local)) {
     return deployed.map((item, index) => withLostCharacters(item, local[index]));
   }
-  if (isFields(deployed))
+  if (isFields(deployed)) {
     return mapValues(deployed, (item, key) => withLostCharacters(item, own(fieldsOf(local), key)));
+  }
   return typeof local === 'string' && local.replace(NOT_ASCII, '?') === deployed ? local : deployed;
 }

@@ -50,8 +50,9 @@ export function overwrittenSettings(
       ({ settings }) => settings[name] ?? plainValue(DEFAULTS[name], name),
     );
     const live = plainValue(attributes[name] || DEFAULTS[name], name);
-    if (!isResolved(before) || pair.before.concealed.has(name))
+    if (!isResolved(before) || pair.before.concealed.has(name)) {
       return [new Unknown({ kind: 'live-not-compared', setting: name })];
+    }
     const hasFormerDefault =
       name === 'MaximumMessageSize' &&
       live === FORMER_MAXIMUM_SIZE &&
@@ -82,8 +83,9 @@ function isResolved(value: Written | undefined): boolean {
 /** Undefined for a value that is not to be shown. Where there are secrets, any text could be made from one. */
 function show(name: string, value: Written | undefined, hasSecrets: boolean): string | undefined {
   if (value === undefined) return 'not set';
-  if (typeof value === 'string' && /^\d+$/.test(value))
+  if (typeof value === 'string' && /^\d+$/.test(value)) {
     return TIMES.includes(name) ? formatDuration(Number(value)) : value;
+  }
   if (hasSecrets || !isResolved(value)) return undefined;
   return typeof value === 'string' ? value : JSON.stringify(value);
 }

@@ -64,8 +64,9 @@ export async function diffDeployed(
 function chooseStacks(stacks: readonly StackInput[], patterns: readonly string[] = []): readonly StackInput[] {
   const unnamed = stacks.find(({ deployedAs }) => deployedAs === undefined);
   if (unnamed) {
-    if (stacks.length === 1 && patterns.length === 1)
+    if (stacks.length === 1 && patterns.length === 1) {
       return [{ ...unnamed, name: patterns[0], deployedAs: patterns[0] }];
+    }
     throw new InputError(
       `${unnamed.document.file} does not say which stack it is deployed as. ` +
         'Give a cloud assembly, or one template and --stack NAME.',
