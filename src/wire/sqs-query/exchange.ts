@@ -26,9 +26,6 @@ const WITHOUT_RESULT = new Set([
   'UntagQueue',
 ]);
 
-/** Every other action's errors have an empty `Detail`. */
-const WITHOUT_DETAIL = ['ChangeMessageVisibilityBatch', 'DeleteMessageBatch'];
-
 /** The protocol that SDKs spoke to SQS until late 2023: a form goes in, and XML comes out. */
 export class SqsQueryExchange implements Exchange {
   public readonly service = 'sqs';
@@ -59,8 +56,7 @@ export class SqsQueryExchange implements Exchange {
     if (error.code === 'UnknownOperationException') return response(404, 'text/xml', '<UnknownOperationException/>');
     const status = statusOf(error);
     const Message = error.code === 'QueueDoesNotExist' ? NO_SUCH_QUEUE : error.message;
-    const Detail = WITHOUT_DETAIL.includes(this.action) ? undefined : '';
-    const details = { Type: faultOf(status), Code: sqsQueryCode(error), Message, Detail };
+    const details = { Type: faultOf(status), Code: sqsQueryCode(error), Message, Detail: '' };
     return this.respond(status, 'ErrorResponse', (RequestId) => ({ Error: details, RequestId }));
   }
 
