@@ -60,6 +60,10 @@ const inFormats = (command: string[], formats: string) =>
   formats.split(' ').map((format) => [...command, '--format', format]);
 const asNewSide = (args: string[]) => args.map((arg) => (arg === '--parameter' ? '--new-parameter' : arg));
 
+/** The banner of `serve` names these variables. */
+const withoutVariableNames = (output: string) =>
+  output.replace(/AWS_(SECRET_KEY|SECRET_ACCESS_KEY|ENDPOINT_URL_SECRETS_MANAGER)\b/g, '');
+
 describe.each([
   ['a CDK app', [assembly]],
   ['a SAM template', [SAM_TEMPLATE, '--parameter', 'Given=https://given.example.com/SECRET']],
@@ -152,7 +156,7 @@ test('serve shows no secret in the names of queues that lie under a subscription
   const { printed, stop } = await serve(withChildren);
   const output = await printed(/Plain.*AWS_SECRET_ACCESS_KEY|AWS_SECRET_ACCESS_KEY.*Plain/s);
   await stop();
-  expect(output.replace(/AWS_SECRET\w+/g, '')).not.toContain('SECRET');
+  expect(withoutVariableNames(output)).not.toContain('SECRET');
 });
 
 test('serve logs only the host, and its API answers as SNS does', async () => {
@@ -166,7 +170,7 @@ test('serve logs only the host, and its API answers as SNS does', async () => {
   const { Subscriptions } = await client.listSubscriptionsByTopic({ TopicArn });
   const output = await printed(/(delivered to https:\/\/api\.example\.com .*){2}/s);
   await stop();
-  expect(output.replace('AWS_SECRET_KEY', '').replace('AWS_SECRET_ACCESS_KEY', '')).not.toContain('SECRET');
+  expect(withoutVariableNames(output)).not.toContain('SECRET');
   expect(
     Subscriptions!
       .map(({ Endpoint }) => Endpoint)

@@ -82,7 +82,8 @@ export function isLogged(event: EmulatorEvent, emulator: Emulator): boolean {
 export function logLine(event: EmulatorEvent, emulator: Emulator): string {
   const time = logTime(emulator.clock.epoch + event.at);
   const note = 'message' in event ? ` (message ${event.message.id})` : '';
-  return `${time}  ${describeEvent(event, emulator)}${isOnlyRecorded(event, emulator) ? ' (recorded, not sent)' : note}`;
+  const ending = isOnlyRecorded(event, emulator) ? ' (recorded, not sent)' : note;
+  return `${time}  ${describeEvent(event, emulator)}${ending}`;
 }
 
 export function logTime(timestamp: number): string {
