@@ -3,6 +3,7 @@ import { typescript } from 'projen';
 /** The folders of `src`, top row first. Each imports only from the rows below it. */
 const ROWS = [
   ['cli', 'testing'],
+  ['console'],
   ['control', 'repair'],
   ['report', 'nag', 'own-code', 'deployed'],
   ['runtimes'],

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { awscdk, JsonFile } from 'projen';
 
 /** Code that runs in a browser. It has its own compiler settings, and esbuild builds it. */
-export const BROWSER_FOLDERS = ['src/pages/browser', 'src/report/drills/html/page'];
+export const BROWSER_FOLDERS = ['src/pages/browser', 'src/console/page', 'src/report/drills/html/page'];
 
 export function definePages(project: awscdk.AwsCdkConstructLibrary): void {
   for (const folder of BROWSER_FOLDERS) {

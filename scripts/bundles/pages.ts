@@ -8,6 +8,7 @@ const DIAGRAM_LIBRARIES = ['@dagrejs/dagre', '@dagrejs/graphlib'];
 
 /** By the name of its assets. Each folder has a `main.ts` and a `page.css`. */
 const PAGES = {
+  console: { folder: 'src/console/page', libraries: DIAGRAM_LIBRARIES },
   report: { folder: 'src/report/drills/html/page', libraries: DIAGRAM_LIBRARIES },
 };
 

@@ -108,6 +108,8 @@ export interface StoryStepView {
 
 export interface StoryAnswer {
   readonly complete: boolean;
+  /** The start of the body that it was first recorded with. */
+  readonly body: string | null;
   readonly steps: readonly StoryStepView[];
 }
 

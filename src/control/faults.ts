@@ -5,7 +5,7 @@ import { queueCalled } from './find';
 import { oneOf } from '../common/option-rules';
 
 const CHANGES: Readonly<Record<ConsumerMode, string>> = {
-  normal: 'its consumer was resumed',
+  normal: 'its consumer is back to normal',
   'stand-in': 'a stand-in consumes it',
   failing: 'its consumer was made to fail',
   stopped: 'its consumer was stopped',

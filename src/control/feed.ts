@@ -52,7 +52,7 @@ export class Feed {
   private readonly byKind = new Map<FeedKind, Map<string | number, Item>>();
 
   public record(event: EmulatorEvent, emulator: Emulator): void {
-    const kind = KINDS[event.type];
+    const kind = event.type === 'completed' ? kindOfOutcome(event, emulator) : KINDS[event.type];
     if (kind === undefined || isFirstVerdictOfOk(event)) return;
     if (kind === 'problem') return this.add(kind, event, `${event.type} ${placeOf(event)}`);
     this.add(event.type === 'notified' && isPage(event, emulator) ? 'page' : kind, event);
@@ -80,6 +80,15 @@ export class Feed {
   }
 }
 
+/** An error is in the log of a function that runs code. The messages of a batch report their failures themselves. */
+function kindOfOutcome(
+  { invocation, outcome }: Extract<EmulatorEvent, { type: 'completed' }>,
+  { functions }: Emulator,
+): FeedKind | undefined {
+  if (outcome.kind === 'returned' || functions.get(invocation.fn.arn) !== invocation.fn) return undefined;
+  return invocation.deliveries.length === 0 ? 'problem' : 'log';
+}
+
 /** Nearly every alarm goes from no data to OK in its first minutes, which is no news. */
 function isFirstVerdictOfOk(event: EmulatorEvent): boolean {
   return event.type === 'alarm-changed' && event.previous === 'INSUFFICIENT_DATA' && event.state === 'OK';
@@ -89,7 +98,8 @@ function placeOf(event: EmulatorEvent): string {
   if ('message' in event) return event.message.queue.arn;
   if ('path' in event) return event.path.id;
   if ('queue' in event) return event.queue.arn;
-  return 'label' in event ? event.label : '';
+  if ('label' in event) return event.label;
+  return 'invocation' in event ? event.invocation.fn.arn : '';
 }
 
 function entryOf({ id, kind, count, event }: Item, emulator: Emulator): FeedEntry {

@@ -8,6 +8,7 @@ import { describeEvent, wordingOf } from '../emulator/narration/wording';
 
 /** A longer story loses its middle. */
 const MOST_STEPS = 500;
+const LONGEST_BODY = 1000;
 
 /** What happened to one message, on every hop. Any of the ids that it had on the way finds it. */
 export const story: Endpoint<{ readonly id: string }> = {
@@ -18,9 +19,19 @@ export const story: Endpoint<{ readonly id: string }> = {
     const { emulator, history } = app;
     const origin = originOf(id, app);
     const steps = eventsOfStory(history.events, origin, emulator, MOST_STEPS);
-    return { complete: history.hasAllOf(origin), steps: steps.map((step) => stepViewOf(step, emulator)) };
+    return {
+      complete: history.hasAllOf(origin),
+      body: bodyIn(steps[0]),
+      steps: steps.map((step) => stepViewOf(step, emulator)),
+    };
   },
 };
+
+function bodyIn(step: EmulatorEvent | Omission | undefined): string | null {
+  if (!step || !('message' in step || 'content' in step)) return null;
+  const { body } = 'message' in step ? step.message : step.content;
+  return body.length > LONGEST_BODY ? `${body.slice(0, LONGEST_BODY)}…` : body;
+}
 
 function stepViewOf(step: EmulatorEvent | Omission, emulator: Emulator): StoryStepView {
   const { type } = step;

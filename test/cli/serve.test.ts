@@ -50,7 +50,7 @@ test('--format json says where everything is in one line, and then gives an even
   const Orders = { Type: 'AWS::SQS::Queue', Properties: { QueueName: 'orders', MessageRetentionPeriod: 60 } };
   writeFileSync(path, JSON.stringify({ Resources: { Orders } }));
   const { banner, printed, stop } = await serve(path, '--format', 'json', '--speed', '0');
-  const { endpoint, control, queues } = JSON.parse(banner);
+  const { endpoint, control, queues, console: consoleUrl } = JSON.parse(banner);
   const { MessageId } = await new SQS({ endpoint }).sendMessage({ QueueUrl: queues[0].url, MessageBody: 'one' });
   await fetch(`${control}/advance`, { method: 'POST', body: '{"by":"1m"}' });
   const [, event] = (await printed(/expired.*\n/)).split('\n');
@@ -66,6 +66,7 @@ test('--format json says where everything is in one line, and then gives an even
       arn: 'arn:aws:sqs:us-east-1:000000000000:orders',
     },
   ]);
+  expect(consoleUrl).toBe(`${endpoint}/_console`);
   expect(JSON.parse(event)).toMatchObject({ type: 'expired', resource: 'Orders', messageId: MessageId });
   expect(story).toMatchObject({ complete: true, steps: [{ at: 0 }, { at: 60 }] });
 });

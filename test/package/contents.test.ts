@@ -27,6 +27,8 @@ test('beside the types it holds the bundles, their licences and the assets', () 
     'LICENSE',
     'README.md',
     'assets/backoff/index.js',
+    'assets/console.css',
+    'assets/console.js',
     'assets/report.css',
     'assets/report.js',
     'assets/runtimes/node-imports.mjs',

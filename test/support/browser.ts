@@ -20,5 +20,6 @@ export function launchChromium() {
   if (!executablePath) {
     throw new Error('chromium is not on PATH. Install it, for instance with `apt-get install chromium`.');
   }
-  return chromium.launch({ executablePath, args: OFFLINE });
+  // A test stops `serve` by emitting SIGINT, at which Playwright would close the browser.
+  return chromium.launch({ executablePath, args: OFFLINE, handleSIGINT: false });
 }

@@ -10,6 +10,7 @@ import { ServedApp } from '../../../control/served-app';
 import { describeEmulatedServices } from '../../../emulator/services';
 import { defaultPaths } from '../../../settings';
 import { deployErrors } from '../../../topology/deploy-errors';
+import { CONSOLE_PATH } from '../../../wire/own-pages';
 import { Io } from '../../io';
 import { DEFAULT_PATH, readInputs } from '../../options/inputs';
 import { warnOfUnread } from '../../unread';
@@ -17,6 +18,7 @@ import { warnOfUnread } from '../../unread';
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 /* eslint-disable @typescript-eslint/no-require-imports -- each is loaded only when its flag or request comes */
+const loadConsole = (): typeof import('../../../console/document') => require('../../../console/document');
 const loadControl = (): typeof import('../../../control/api') => require('../../../control/api');
 const loadHandlers = (): typeof import('./handlers') => require('./handlers');
 const loadWatch = (): typeof import('./watch') => require('./watch');
@@ -63,6 +65,7 @@ async function serveUntilStopped(
     ...options,
     exposure,
     onFault,
+    consolePage: () => loadConsole().consolePage(),
     onEvent: output.event,
     runnerFor: handlers?.runnerFor,
     snapshot: options.watch,
@@ -81,6 +84,7 @@ async function serveUntilStopped(
     deployErrors: deployErrors(app.emulator.topology),
     endpoint: app.server.endpoint,
     exposure,
+    console: app.server.endpoint + CONSOLE_PATH + (exposure ? `?token=${exposure.token}` : ''),
   };
   output.ready(app.emulator, serving, app.runner);
   app.postToSubscribers();

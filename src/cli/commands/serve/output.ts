@@ -57,7 +57,7 @@ function textOutput({ stdout }: Io, handlers?: HandlerWording): ServeOutput {
 function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOutput {
   const write = (value: object): void => void stdout.write(`${JSON.stringify(value)}\n`);
   return {
-    ready(emulator, { endpoint, exposure, deployErrors }, runner) {
+    ready(emulator, { endpoint, console: consoleUrl, exposure, deployErrors }, runner) {
       for (const error of deployErrors) {
         const problem = `AWS would refuse to deploy ${error.part.label}: ${explainFault(error, emulator.topology)}`;
         stderr.write(`warning: ${printable(problem)}\n`);
@@ -66,6 +66,7 @@ function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOut
       const notRunning = (runner && handlers?.notRunning(runner)) ?? [];
       write({
         endpoint,
+        console: consoleUrl,
         control: endpoint + CONTROL_PATH,
         token: exposure?.token,
         queues: [...emulator.queues.values()].map((queue) => addressOf(queue, emulator, endpoint)),

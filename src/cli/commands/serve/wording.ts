@@ -12,6 +12,8 @@ import { Exposure } from '../../../wire/admission';
 
 export interface Serving {
   readonly endpoint: string;
+  /** The address of the console's page. */
+  readonly console: string;
   readonly exposure?: Exposure;
   readonly handlers?: boolean;
   readonly forward?: string;
@@ -69,6 +71,7 @@ export function banner(emulator: Emulator, serving: Serving): string {
     ...shellCommands(endpoint, homeOf(topology).region).map((command) => `  ${command}`),
     `Give the AWS CLI --endpoint-url ${endpoint} as well.`,
     '',
+    `Watch it live, and rehearse an outage: ${serving.console}`,
     'Dead letters and alarm changes appear below. Ctrl+C stops it, and its messages are gone.',
   ];
   return `${lines.map(printable).join('\n')}\n`;
