@@ -7,10 +7,12 @@ export interface Arn {
   readonly resource: string;
 }
 
+const ARN = /^arn:([^:]*):([^:]*):([^:]*):([^:]*):(.*)$/s;
+
 export function parseArn(text: string): Arn | undefined {
-  const [prefix, partition, service, region, account, ...rest] = text.split(':');
-  if (prefix !== 'arn' || rest.length === 0) return undefined;
-  return { partition, service, region, account, resource: rest.join(':') };
+  const fields = ARN.exec(text);
+  if (!fields) return undefined;
+  return { partition: fields[1], service: fields[2], region: fields[3], account: fields[4], resource: fields[5] };
 }
 
 export function formatArn({ partition, service, region, account, resource }: Arn): string {

@@ -1,12 +1,13 @@
 import { Matcher, Policy, Statement } from './policy';
 import { conditionHolds } from './policy-conditions';
-import { equals, likeAnyOf, likeInAnyCase } from './policy-matching';
+import { anyPatternFits, equals, like, likeInAnyCase } from './policy-matching';
 import { IamRequest, Principal } from './policy-request';
 import { globalPrincipal } from './service-principal';
 import { and, isKnown, not, or, Value } from '../unknown';
 
 /** The ARN by which a policy names a whole account. */
 const ACCOUNT_ROOT = /^arn:[^:]+:iam::([^:]+):root$/;
+const ACCOUNT_NUMBER = /^\d+$/;
 
 /** The names in a statement's `Principal`, by their type. */
 type PrincipalNames = Readonly<Record<string, readonly string[]>>;
@@ -23,7 +24,8 @@ export function evaluatePolicy(policy: Policy, request: IamRequest): Evaluation 
   let allows: Value<boolean> = false;
   let delegates: Value<boolean> = false;
   let denies: Value<boolean> = false;
-  const namesResource = likeAnyOf(request.resource);
+  const namesResource = anyPatternFits(like, request.resource);
+  const namesPrincipal = principalTest(request.principal);
 
   for (const statement of policy) {
     if (!isKnown(statement)) {
@@ -33,11 +35,14 @@ export function evaluatePolicy(policy: Policy, request: IamRequest): Evaluation 
       continue;
     }
     const coversResource = matches(statement.resources, namesResource);
-    const applies = coversResource !== false && appliesTo(statement, request, coversResource);
-    if (applies === false) continue;
+    if (coversResource === false) continue;
+    const isForPrincipal = matches(statement.principals, namesPrincipal);
+    const isForAccount = namesAccount(statement, request.principal);
+    if (isForPrincipal === false && isForAccount === false) continue;
 
-    const coversPrincipal = and(applies, namesPrincipal(statement, request.principal));
-    const coversAccount = and(applies, namesAccount(statement, request.principal));
+    const applies = appliesTo(statement, request, coversResource);
+    const coversPrincipal = and(applies, isForPrincipal);
+    const coversAccount = and(applies, isForAccount);
     if (statement.effect === 'Deny') {
       denies = or(denies, coversPrincipal, coversAccount);
     } else {
@@ -65,20 +70,23 @@ function matches<T>(matcher: Matcher<T> | undefined, test: (values: T) => Value<
   return matcher.negated ? not(test(matcher.values)) : test(matcher.values);
 }
 
-function namesPrincipal({ principals }: Statement, principal: Principal): Value<boolean> {
-  return matches(principals, (names) => isAmong(names, principal));
-}
-
-function isAmong({ AWS = [], Service = [] }: PrincipalNames, principal: Principal): Value<boolean> {
-  if (AWS.includes('*')) return true;
-  if ('arn' in principal) return or(...AWS.map((name) => equals(name, principal.arn)));
+/** Gives a test of whether the principal is among a statement's names. */
+function principalTest(principal: Principal): (names: PrincipalNames) => Value<boolean> {
+  if ('arn' in principal) {
+    const namesArn = anyPatternFits(equals, principal.arn);
+    return ({ AWS }) => AWS !== undefined && (AWS.includes('*') || namesArn(AWS));
+  }
   const { service } = principal;
-  return or(...Service.map((name) => name === service || equals(globalPrincipal(name), service)));
+  return ({ AWS = [], Service = [] }) =>
+    AWS.includes('*') || or(...Service.map((name) => name === service || equals(globalPrincipal(name), service)));
 }
 
 /** Whether the statement names the principal's whole account, by its number or by its root ARN. */
 function namesAccount({ principals }: Statement, principal: Principal): Value<boolean> {
   if (!principals || principals.negated || !('account' in principal)) return false;
   const { AWS = [] } = principals.values;
-  return or(...AWS.map((name) => equals(name.replace(ACCOUNT_ROOT, '$1'), principal.account)));
+  // The ARN of a role or a user cannot be the number of an account, whatever its unknown pieces turn out to be.
+  const isNumber = ACCOUNT_NUMBER.test(principal.account);
+  const accounts = AWS.filter((name) => !isNumber || !name.startsWith('arn:') || name.endsWith(':root'));
+  return or(...accounts.map((name) => equals(name.replace(ACCOUNT_ROOT, '$1'), principal.account)));
 }

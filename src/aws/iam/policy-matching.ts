@@ -27,18 +27,21 @@ export function like(pattern: string, text: string): Value<boolean> {
   return fitsWildcard(pattern, text) || mayFit(pattern, text);
 }
 
+export type PatternsTest = (patterns: readonly string[]) => Value<boolean>;
+
 /**
- * Tests lists of patterns against one text, as `like` does. A shared role names hundreds of queues, and nearly all of
- * those names are told from the text by how they end, which is far quicker than matching them.
+ * Prepares to compare lists of patterns with one text, by `like` or `equals`. A shared role names hundreds of queues,
+ * and nearly all of those names are told from the text by how they end, which is far quicker than comparing them.
  */
-export function likeAnyOf(text: string): (patterns: readonly string[]) => Value<boolean> {
-  const ending = fixedEndingOf(text);
+export function anyPatternFits(compare: typeof like, text: string): PatternsTest {
+  let ending: string | undefined;
   return (patterns) => {
+    ending ??= fixedEndingOf(text);
     const endings = fixedEndingsOf(patterns);
     let result: Value<boolean> = false;
     for (let index = 0; index < patterns.length && result !== true; index++) {
       const mayEndAlike = ending.endsWith(endings[index]) || endings[index].endsWith(ending);
-      if (mayEndAlike) result = or(result, like(patterns[index], text));
+      if (mayEndAlike) result = or(result, compare(patterns[index], text));
     }
     return result;
   };

@@ -17,6 +17,8 @@ export type Principal = { readonly service: string } | { readonly arn: string; r
  */
 export type ConditionKeys = Readonly<Record<string, Value<string | undefined>>>;
 
+type KnownKeys = Record<string, string | undefined>;
+
 export interface IamRequest {
   readonly principal: Principal;
   readonly action: string;
@@ -27,7 +29,13 @@ export interface IamRequest {
 /** The request that IAM sees. `resource` is the queue or topic at `messagingArn`, or its key. */
 export function requestOf(caller: Caller, action: string, resource: string, messagingArn: string): IamRequest {
   const { account = '', region = '', service = '' } = parseArn(messagingArn) ?? {};
-  const common = { 'aws:securetransport': 'true', 'aws:requestedregion': region, 'aws:resourceaccount': account };
+  // The keys are added to the object in place, since spreading a dozen of them would be most of a request's cost.
+  const withCommonKeys = (keys: KnownKeys): ConditionKeys => {
+    keys['aws:securetransport'] = 'true';
+    keys['aws:requestedregion'] = region;
+    keys['aws:resourceaccount'] = account;
+    return keys;
+  };
 
   if (caller.kind === 'service') {
     const isOnKey = resource !== messagingArn;
@@ -38,16 +46,18 @@ export function requestOf(caller: Caller, action: string, resource: string, mess
       : { arn: caller.sourceArn, account: parseArn(caller.sourceArn)?.account || account };
     // AWS documents a Region's own principal only for the queue, so a key may admit either.
     const principal = { service: isOnKey ? globalPrincipal(caller.service) : caller.service };
-    return { principal, action, resource, context: { ...common, ...keysOfService(caller.service, source) } };
+    return { principal, action, resource, context: withCommonKeys(keysOfService(caller.service, source)) };
   }
 
   const arn = caller.kind === 'role' ? caller.arn : `arn:aws:iam::${account}:user/administrator`;
   const principal = { arn, account: parseArn(arn)?.account ?? account };
-  const context = { ...common, ...keysOfIdentity(principal), 'kms:viaservice': `${service}.${region}.amazonaws.com` };
+  const context = withCommonKeys(
+    keysOfIdentity(principal.arn, principal.account, `${service}.${region}.amazonaws.com`),
+  );
   return { principal, action, resource, context };
 }
 
-function keysOfIdentity({ arn, account }: { readonly arn: string; readonly account: string }): ConditionKeys {
+function keysOfIdentity(arn: string, account: string, viaService: string): KnownKeys {
   return {
     'aws:principalisawsservice': 'false',
     'aws:principalservicename': undefined,
@@ -57,11 +67,12 @@ function keysOfIdentity({ arn, account }: { readonly arn: string; readonly accou
     'aws:sourceaccount': undefined,
     'aws:sourceowner': account,
     'kms:calleraccount': account,
+    'kms:viaservice': viaService,
   };
 }
 
-function keysOfService(service: string, source: { readonly arn?: string; readonly account?: string }): ConditionKeys {
-  const keys: Record<string, string | undefined> = {
+function keysOfService(service: string, source: { readonly arn?: string; readonly account?: string }): KnownKeys {
+  const keys: KnownKeys = {
     'aws:principalisawsservice': 'true',
     'aws:principalservicename': service,
     'aws:principalarn': undefined,

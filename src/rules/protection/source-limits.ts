@@ -1,6 +1,6 @@
 import { parseArn } from '../../aws/arn';
 import { Condition, Statement } from '../../aws/iam/policy';
-import { like, likeInAnyCase } from '../../aws/iam/policy-matching';
+import { anyPatternFits, like, likeInAnyCase, PatternsTest } from '../../aws/iam/policy-matching';
 import { isKnown } from '../../aws/unknown';
 import { ResourcePolicy } from '../../topology';
 
@@ -17,7 +17,8 @@ const IDENTIFYING = new RegExp(
 
 /** The Allow statements that nothing in the policy limits to known callers. */
 export function unlimitedGrants({ policy, targetArns }: ResourcePolicy): Statement[] {
-  const statements = policy.filter(isKnown).filter((statement) => mayConcern(statement, targetArns));
+  const targetTests = targetArns.map((arn) => anyPatternFits(like, arn));
+  const statements = policy.filter(isKnown).filter((statement) => mayConcern(statement, targetTests));
   const fences = statements.filter(deniesStrangers);
   return statements.filter(
     (statement) => statement.effect === 'Allow' && !limitsCallers(statement) && !isFencedIn(statement, fences),
@@ -29,11 +30,10 @@ export function grantsEveryone({ principals }: Statement): boolean {
 }
 
 /** False for a statement that names only the ARNs of other resources. */
-function mayConcern({ resources }: Statement, targetArns: readonly string[]): boolean {
+function mayConcern({ resources }: Statement, targetTests: readonly PatternsTest[]): boolean {
   if (!resources || resources.negated) return true;
-  return resources.values.some(
-    (pattern) => !parseArn(pattern) || targetArns.some((arn) => like(pattern, arn) !== false),
-  );
+  const { values } = resources;
+  return values.some((pattern) => !parseArn(pattern)) || targetTests.some((fits) => fits(values) !== false);
 }
 
 /** A Deny for every caller but some that it identifies, such as those outside an organization. */
