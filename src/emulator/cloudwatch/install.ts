@@ -1,4 +1,5 @@
 import { EmulatedAlarm } from './alarm';
+import { compileSignal } from './compiled-signal';
 import { MetricSource } from './metric-source';
 import { MetricWatch } from './metric-watch';
 import { Metrics } from './metrics';
@@ -6,8 +7,6 @@ import { AlarmInput } from './series-reader';
 import { Cause } from '../../aws/cause';
 import { AlarmCriteria, AlarmState, COMPARISONS } from '../../aws/cloudwatch/alarm-evaluation';
 import { compileAlarmRule } from '../../aws/cloudwatch/alarm-rule';
-import { boundsOnMetric } from '../../aws/cloudwatch/metric-bounds';
-import { compileMetricMath } from '../../aws/cloudwatch/metric-math';
 import { statisticOf } from '../../aws/cloudwatch/statistics';
 import { isKnown, Unknown, Value } from '../../aws/unknown';
 import { DAY } from '../../common/duration';
@@ -92,11 +91,10 @@ function watchMetrics(
   const condition = conditionOf(alarm);
   if (!isKnown(signal)) return signal;
   if (!isKnown(condition)) return condition;
-  const metricIds = signal.metrics.map(({ id }) => id);
-  const math = compileMetricMath(signal.watched, metricIds, signal.expressions);
-  if (!isKnown(math)) return math;
+  const compiled = compileSignal(signal);
+  if (!isKnown(compiled)) return compiled;
   const inputs: AlarmInput[] = [];
-  for (const query of signal.metrics) {
+  for (const [index, query] of signal.metrics.entries()) {
     if (!statisticOf(query.statistic)) return new Unknown({ kind: 'unmodelled-statistic', statistic: query.statistic });
     const span = query.period * condition.evaluationPeriods;
     const isValidPeriod = query.period >= SHORTEST_PERIOD && span <= LONGEST_EVALUATION;
@@ -105,13 +103,10 @@ function watchMetrics(
     if (!source) {
       return new Unknown({ kind: 'unmodelled-metric', namespace: query.namespace, metricName: query.metricName });
     }
-    // An alarm that watches a rising metric directly changes state at most once, so bisection needs no bounds.
-    const isWatchedAsItIs = query.id === signal.watched;
-    const texts = signal.expressions.map(({ expression }) => expression);
-    inputs.push({ query, source, bounds: isWatchedAsItIs ? [] : boundsOnMetric(query.id, texts) });
+    inputs.push({ query, source, bounds: compiled.bounds[index] });
   }
   if (inputs.length === 0) return new Unknown({ kind: 'no-metric' });
-  new MetricWatch(world.clock, emulated, condition, inputs, math);
+  new MetricWatch(world.clock, emulated, condition, inputs, compiled);
   return undefined;
 }
 

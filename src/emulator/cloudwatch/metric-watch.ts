@@ -1,4 +1,5 @@
 import { EmulatedAlarm } from './alarm';
+import { CompiledSignal } from './compiled-signal';
 import { HORIZON_MINUTES, MINUTE_MS } from './metric-source';
 import { PointTally } from './point-tally';
 import { AlarmInput, SeriesReader } from './series-reader';
@@ -9,7 +10,7 @@ import {
   evaluateCounts,
   lookBack,
 } from '../../aws/cloudwatch/alarm-evaluation';
-import { isPointwise, MathInput, Series } from '../../aws/cloudwatch/metric-math';
+import { Series } from '../../aws/cloudwatch/metric-math';
 import { Clock, Reminder } from '../clock';
 
 /**
@@ -31,14 +32,13 @@ export class MetricWatch {
     private readonly alarm: EmulatedAlarm,
     private readonly condition: AlarmCriteria,
     private readonly inputs: readonly AlarmInput[],
-    private readonly math: (input: MathInput) => Series,
+    private readonly signal: CompiledSignal,
   ) {
     this.period = Math.max(...inputs.map(({ query }) => query.period));
     this.points = lookBack(condition.evaluationPeriods);
     this.readers = inputs.map((input) => new SeriesReader(clock, input, this.period / 60, this.points));
-    const metricIds = inputs.map(({ query }) => query.id);
     const isWhole = [this.period / 60, this.points].every(Number.isInteger) && condition.evaluationPeriods > 0;
-    if (isWhole && isPointwise(math, metricIds)) {
+    if (isWhole && signal.isPointwise) {
       this.tally = new PointTally(condition, this.period / 60, (end) => this.pointAt(end));
     }
     this.reminder = new Reminder(clock, () => this.evaluate());
@@ -85,13 +85,13 @@ export class MetricWatch {
   private pointAt(end: number): number | undefined {
     const metrics: Record<string, Series> = {};
     for (const reader of this.readers) metrics[reader.id] = [reader.read(end)];
-    return this.math({ metrics, period: this.period })[0];
+    return this.signal.math({ metrics, period: this.period })[0];
   }
 
   /** Reads every point, so the minute may lie ahead. */
   private stateAt(minute: number): AlarmState {
     const metrics: Record<string, Series> = {};
     for (const reader of this.readers) metrics[reader.id] = reader.seriesAt(minute);
-    return evaluateAlarm(this.condition, this.math({ metrics, period: this.period })) ?? this.alarm.state;
+    return evaluateAlarm(this.condition, this.signal.math({ metrics, period: this.period })) ?? this.alarm.state;
   }
 }

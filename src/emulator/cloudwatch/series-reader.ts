@@ -1,4 +1,4 @@
-import { MetricSource, MINUTE_MS } from './metric-source';
+import { HORIZON_MINUTES, MetricSource, MINUTE_MS } from './metric-source';
 import { SlidingPeriod } from './sliding-period';
 import { Series } from '../../aws/cloudwatch/metric-math';
 import { SortedStatistic, sortedStatisticOf, Statistic, statisticOf } from '../../aws/cloudwatch/statistics';
@@ -18,6 +18,8 @@ export class SeriesReader {
   public readonly id: string;
   /** The values of finished periods, by their last minute. They cannot change, and each is read several times. */
   private readonly past = new Map<number, number | undefined>();
+  /** The last series of finished periods. One period later, all but one of its points are read again. */
+  private latest?: { readonly minute: number; readonly series: Series };
   private readonly statistic: Statistic;
   private readonly sortedStatistic: SortedStatistic;
   /** The newest period that was read, if periods are several whole minutes long. */
@@ -33,16 +35,18 @@ export class SeriesReader {
     this.id = query.id;
     this.statistic = statisticOf(query.statistic)!;
     this.sortedStatistic = sortedStatisticOf(query.statistic);
-    const slides = Number.isInteger(minutesPerPeriod) && minutesPerPeriod > 1;
+    const slides = Number.isInteger(minutesPerPeriod) && minutesPerPeriod > 1 && minutesPerPeriod <= HORIZON_MINUTES;
     this.newest = slides ? new SlidingPeriod(source, query.metricName, minutesPerPeriod) : undefined;
   }
 
   /** Oldest first. The minute may lie ahead, and is then read as if nothing more happened. */
   public seriesAt(minute: number): Series {
-    const series: (number | undefined)[] = [];
-    for (let back = this.points - 1; back >= 0; back--) {
-      series.push(this.pointAt(minute - back * this.minutesPerPeriod));
+    const { latest, minutesPerPeriod } = this;
+    const series = latest?.minute === minute - minutesPerPeriod ? latest.series.slice(1) : [];
+    for (let back = this.points - 1 - series.length; back >= 0; back--) {
+      series.push(this.pointAt(minute - back * minutesPerPeriod));
     }
+    if (minute * MINUTE_MS <= this.clock.now) this.latest = { minute, series };
     return series;
   }
 

@@ -77,13 +77,16 @@ function seriesOf(
   const waiting = drained ? 0 : messages;
   const gauge = { [DEPTH_METRIC]: waiting, [AGE_METRIC]: waiting > 0 ? age : 0 }[metricName];
   const countsThem = { [SENT_METRIC]: sent, [RECEIVED_METRIC]: drained, [DELETED_METRIC]: drained }[metricName];
-  return Array.from({ length: periods + 1 }, (_, index) => {
+  const valueAt = (index: number): number | undefined => {
     if (asleep && index === 0) return undefined;
     if (gauge === undefined) return countsThem && index === 1 ? messages : 0;
     if (statistic === 'SampleCount') return samples;
     if (index === 0) return 0;
     return statistic === 'Sum' ? gauge * samples : gauge;
-  });
+  };
+  const series = [valueAt(0)];
+  for (let index = 1; index <= periods; index++) series.push(valueAt(index));
+  return series;
 }
 
 function isMetricOf(queue: Queue, { namespace, dimensions }: MetricQuery): boolean {

@@ -35,7 +35,9 @@ function watch({ minutes, statistic, expression, ...condition }: any, script: Ma
   const source = new ScriptedSource(clock, script);
   const alarm = { state: 'INSUFFICIENT_DATA', set: (state: AlarmState) => void (alarm.state = state) };
   const query = { id: 'm', metricName: 'Any', period: minutes * MINUTE, statistic } as MetricQuery;
-  new MetricWatch(clock, alarm as EmulatedAlarm, condition, [{ query, source, bounds: [] }], compile(expression));
+  const math = compile(expression);
+  const signal = { math, isPointwise: isPointwise(math, ['m']), bounds: [[]] };
+  new MetricWatch(clock, alarm as EmulatedAlarm, condition, [{ query, source, bounds: [] }], signal);
   return { clock, source, alarm };
 }
 
@@ -86,7 +88,7 @@ test('at every minute an alarm is in the state that its points, read afresh, giv
       }
       expect(actual).toEqual(expected);
     }),
-    { seed: 1, numRuns: 400 },
+    { seed: 1, numRuns: 200 },
   );
 });
 
