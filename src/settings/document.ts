@@ -59,10 +59,20 @@ export function parseSettingsText(file: string, text: string): Document {
 
 function syntaxError(file: string, text: string, { reason, mark }: YAMLException): Error {
   if (!mark) return errorInFile(file, 'it holds several YAML documents. Remove the --- between them.');
-  const line = Math.min(mark.line + 1, text.trimEnd().split(/\r\n?|\n/).length);
-  const advice = ADVICE.find(([words]) => words.test(reason))?.[1] ?? USUAL_ADVICE;
+  const lines = text.trimEnd().split(/\r\n?|\n/);
+  const line = Math.min(mark.line + 1, lines.length);
+  const advice = ADVICE.find(([words]) => words.test(reason))?.[1] ?? adviceOnPasting(lines, line) ?? USUAL_ADVICE;
   const language = /\.json$/i.test(file) ? 'JSON' : 'YAML';
   return errorAtLine(file, line, `this is not valid ${language}: ${reason}. ${advice}`);
+}
+
+/** What a copy from a web page or a chat leaves behind. The parser often stops only on a later line. */
+function adviceOnPasting(lines: readonly string[], lastLine: number): string | undefined {
+  const lineWith = (pattern: RegExp): number => lines.slice(0, lastLine).findIndex((each) => pattern.test(each)) + 1;
+  const fence = lineWith(/^```/);
+  if (fence > 0) return `Remove the Markdown fence on line ${fence}, and the one that closes it.`;
+  const oddSpace = lineWith(/(^ *|^[^#]*:)\u00a0/);
+  return oddSpace > 0 ? `Line ${oddSpace} has a no-break space (U+00A0). Replace it with a plain one.` : undefined;
 }
 
 /** The line of the deepest step of the path that the file spells out. */

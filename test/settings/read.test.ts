@@ -79,6 +79,8 @@ test.each([
   ['parameterFiles:\n  - environment: prod', ':2: an entry of parameterFiles has no file.'],
   ['parameterFiles:\n\n  - gone.json', ':3: there is no file gone.json.'],
   ['region: eu-west-1\nregion: eu-west-2', ':2: this is not valid YAML: duplicated mapping key. Keep one'],
+  ['region:\u00a0eu-west-1\nfailOn: error', /:2: .*Line 1 has a no-break space/],
+  ['```yaml\nregion: eu-west-1\n```', /:1: .*Remove the Markdown fence on line 1/],
   ['exclude:\n  - **/test', /:2: this is not valid YAML.*in quotes/],
   ['outside:\n  pagingTopics:\n    - !ImportValue alerts', /:3: this is not valid YAML.*without a function/],
   ['failOn: info\n---\nfailOn: error', ': it holds several YAML documents.'],
