@@ -1,5 +1,5 @@
 import { manualStep } from '../fixes';
-import { SwitchedOff } from '../topology';
+import { Queue, SwitchedOff } from '../topology';
 import { RuleFault } from './rule';
 
 /**
@@ -16,6 +16,11 @@ export function withSwitch<F extends RuleFault & { reason: string }>(fault: F, o
     reason: `${fault.reason} ${setting} switches off ${subjectOf(off)}.`,
     fix: manualStep({ step: 'switch-on', parameter, value }),
   };
+}
+
+/** An alarm that stays quiet may be meant for something else, where a default switches off another on its queue. */
+export function besideSwitchedOffAlarm({ switchedOff }: Queue, fault: RuleFault & { reason: string }): RuleFault {
+  return switchedOff?.byDefault ? withSwitch(fault, switchedOff) : fault;
 }
 
 function subjectOf(off: SwitchedOff): string {

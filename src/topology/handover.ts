@@ -25,6 +25,8 @@ export interface CustomHandover extends HandoverBase {
   readonly to: 'custom-resource';
   /** The role that its code runs as, when its function is in these templates. */
   readonly roleArn: string | undefined;
+  /** It names the queue only in a policy document, as a custom resource that stands in for an IAM role does. */
+  readonly isOnlyInPolicy: boolean;
 }
 
 /** `macro`: a macro, module or template that was not read. `unknown-type`: a use of AWS's that is not modelled. */

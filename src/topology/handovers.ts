@@ -47,6 +47,7 @@ export function unseenSetupOf(queue: Queue | Topic, topology: Topology): Unknown
 
 function mayWatchQueue(handover: Handover, topology: Topology): boolean {
   if (handover.to !== 'custom-resource') return handover.to === 'macro';
+  if (handover.isOnlyInPolicy) return false;
   const role = CALLS_ONLY_AWS.test(handover.type) ? topology.find('role', handover.roleArn ?? '') : undefined;
   if (!role?.policy.every(isKnown)) return true;
   return statementsAllowing(role.policy, 'cloudwatch:PutMetricAlarm').length > 0;

@@ -40,6 +40,13 @@ export function mayAddAnyResource({ part, cause }: Gap): boolean {
   return cause.kind === 'loop-not-expanded' || (cause.kind === 'inline-macro' && part.logicalId.endsWith('Transform'));
 }
 
+/** Whether the gap is a macro that may rewrite its stack, at the top or among the resources. An include is none. */
+export function isStackMacro(gap: Gap): boolean {
+  const { cause } = gap;
+  if (cause.kind !== 'inline-macro') return cause.kind === 'macro';
+  return cause.name !== 'AWS::Include' && mayAddAnyResource(gap);
+}
+
 /** The same templates with the parameter values that they show for production. */
 export interface Production {
   /** Unknown when the templates cannot be resolved with those values. */

@@ -22,6 +22,10 @@ const NO_ALARMS = { JobsAge: undefined, ParkedDepth: undefined };
 const NAMED = { 'Jobs.QueueName': 'jobs', 'Parked.QueueName': 'parked' };
 const missing = (severity) => [`${severity} no-age-alarm`, `${severity} no-dlq-alarm`];
 const datadog = (Query) => ({ Type: 'Datadog::Monitors::Monitor', Properties: { Query } });
+const customPolicy = {
+  Type: 'Custom::Policy',
+  Properties: { ServiceToken: 'token', PolicyDocument: sound.document(allow('sqs:*', [arn('Jobs'), arn('Parked')])) },
+};
 const remoteStack = resource('CloudFormation::Stack', { TemplateURL: 'https://example.com/stack.yaml' });
 
 describe('a missing alarm', () => {
@@ -38,6 +42,7 @@ describe('a missing alarm', () => {
 
   const tagged = (Value) => ({ 'Jobs.Tags': [{ Key: 'monitor', Value }], 'Parked.Tags': [{ Key: 'monitor', Value }] });
   test.each<[string, object]>([
+    ['a macro among the resources', { 'Fn::Transform': { Name: 'AddTriggers' } }],
     ['a tag for a tool', tagged('true')],
     ["a third party's agent", { 'Runner.Environment': { Variables: { DD_SITE: 'datadoghq.eu' } } }],
   ])('is a warning with %s, until the templates are said to be complete', (_, change) => {
@@ -50,6 +55,7 @@ describe('a missing alarm', () => {
     ['generated names', {}],
     ['fixed names', NAMED],
     ['fixed names, in a stack that has other alarms', { ...NAMED, Errors }],
+    ['a custom resource that only makes a policy', { Access: customPolicy }],
     ['a tag that declines monitoring', tagged('false')],
     ['a monitor of something else', { Watch: datadog('avg:system.load.1{*} > 4') }],
     ['a nested stack of something else', { Network: remoteStack }],
@@ -63,6 +69,29 @@ describe('a missing alarm', () => {
     expect(checked(stackWith(NO_ALARMS, NAMED), { complete: true }).said).not.toContain(setting);
     expect(checked(stackWith({ JobsAge: undefined }, NAMED)).said).not.toContain(setting);
   });
+});
+
+test.each([
+  ['dlq-alarm-cannot-fire', 'ParkedDepth', sound.alarm('Parked', sound.DEPTH, 100)],
+  ['age-alarm-cannot-fire', 'JobsAge', sound.alarm('Jobs', sound.AGE, 1209600)],
+])('%s is a warning beside an alarm that a default switches off', (rule, id, Escalation) => {
+  const app = {
+    Parameters: { Topic: { Type: 'String', Default: '' } },
+    Conditions: { HasTopic: { 'Fn::Not': [{ 'Fn::Equals': [ref('Topic'), ''] }] } },
+    ...stackWith({ Escalation, [id]: { ...stackWith().Resources[id], Condition: 'HasTopic' } }),
+  };
+  expect(checked(app).found).toEqual([`warning ${rule}`]);
+  expect(checked(stackWith({ Escalation, [id]: undefined })).found).toEqual([`error ${rule}`]);
+});
+
+test('an alarm on the spread of the depth within a period is said to miss the first dead letter, not every one', () => {
+  const ParkedDepth = sound.mathAlarm('Parked', 'm0 - m1', [sound.DEPTH, sound.DEPTH], 0);
+  const periods = { 'ParkedDepth.Metrics.1.MetricStat.Period': 300, 'ParkedDepth.Metrics.2.MetricStat.Period': 300 };
+  const { found, said } = checked(
+    stackWith({ ParkedDepth, ...periods, 'ParkedDepth.Metrics.2.MetricStat.Stat': 'Minimum' }),
+  );
+  expect(found).toEqual(['error dlq-alarm-cannot-fire']);
+  expect(said).toContain('its first dead letter goes unnoticed');
 });
 
 test('alarms without actions are a warning only where none has one', () => {

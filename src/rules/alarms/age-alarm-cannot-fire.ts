@@ -9,6 +9,7 @@ import { MetricAlarm } from '../../topology';
 import { known } from '../../topology/fault';
 import { holdsFailures } from '../../topology/queue-use';
 import { defineRule } from '../rule';
+import { besideSwitchedOffAlarm } from '../switched-off';
 
 /** An alarm that needs more of the retention than this comes too late to be of much use. */
 export const LATEST_SHARE = 0.8;
@@ -49,12 +50,13 @@ export const ageAlarmCannotFire = defineRule({
         const reason = `${opening} fires only at the end of ${limit}, which leaves little time to save the messages.`;
         yield { ...common, severity: 'warning', reason };
       } else if (known(firesWithin(alarm, MANY))) {
-        yield { ...common, reason: `${opening} cannot fire within ${limit}. Messages expire first, unnoticed.` };
+        const reason = `${opening} cannot fire within ${limit}. Messages expire first, unnoticed.`;
+        yield besideSwitchedOffAlarm(queue, { ...common, reason });
       } else {
         const reason =
           `${alarm.label} does not fire however old the messages on ${queue.label} get, ` +
           'so a stalled consumer goes unnoticed.';
-        yield { ...common, setting: 'alarm.comparison', reason };
+        yield besideSwitchedOffAlarm(queue, { ...common, setting: 'alarm.comparison', reason });
       }
     }
   },

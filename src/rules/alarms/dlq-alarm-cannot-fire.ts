@@ -7,6 +7,7 @@ import { manualStep } from '../../fixes';
 import { MetricAlarm, Queue } from '../../topology';
 import { known } from '../../topology/fault';
 import { defineRule, RuleFault } from '../rule';
+import { besideSwitchedOffAlarm } from '../switched-off';
 
 export const dlqAlarmCannotFire = defineRule({
   id: 'dlq-alarm-cannot-fire',
@@ -19,7 +20,7 @@ export const dlqAlarmCannotFire = defineRule({
     'Usual causes: NumberOfMessagesSent, which leaves out what a redrive policy moves; ' +
     'a threshold that needs two messages; ' +
     'and a consumer that drains the queue before its depth is sampled, which is a warning. ' +
-    'RATE or DIFF without FILL misses the first dead letter on an idle queue, which is a warning.',
+    'RATE or DIFF without FILL misses the first dead letter on an idle queue.',
   yieldsTo: ['alarm-matches-no-metric'],
   on: ['queue'],
   *judge(queue, topology) {
@@ -27,14 +28,16 @@ export const dlqAlarmCannotFire = defineRule({
     const watchers = watchersOf(queue, topology);
     const situation = troubleOn(queue, topology);
     if (!known(isWatched(queue, topology))) {
-      return yield* watchers.map((alarm): RuleFault => ({
-        ...whyQuiet(alarm, queue, situation),
-        // A message that a consumer takes does not expire unseen.
-        ...(situation.drained && { severity: 'warning' }),
-        part: alarm,
-        related: [queue],
-        fix: { kind: 'replace-alarm-condition', alarm, queue, condition: deadLetterCondition(situation) },
-      }));
+      return yield* watchers.map((alarm) =>
+        besideSwitchedOffAlarm(queue, {
+          ...whyQuiet(alarm, queue, situation),
+          // A message that a consumer takes does not expire unseen.
+          ...(situation.drained && { severity: 'warning' }),
+          part: alarm,
+          related: [queue],
+          fix: { kind: 'replace-alarm-condition', alarm, queue, condition: deadLetterCondition(situation) },
+        }),
+      );
     }
     const firing = watchers.filter((alarm) => fires(alarm, queue, situation) === true);
     const hasNoSource = topology.failuresInto(queue).length === 0 && queue.takesFailuresOf === undefined;
@@ -49,7 +52,6 @@ export const dlqAlarmCannotFire = defineRule({
       part: firing[0],
       setting: 'alarm.metrics',
       related: [queue],
-      severity: 'warning',
       reason:
         `${firing[0].label} looks for a rise, but ${queue.label} publishes nothing after six idle hours, ` +
         'so its first dead letter shows none.',
@@ -58,13 +60,23 @@ export const dlqAlarmCannotFire = defineRule({
   },
 });
 
-function whyQuiet(alarm: MetricAlarm, queue: Queue, situation: Situation): Pick<RuleFault, 'setting' | 'reason'> {
+function whyQuiet(
+  alarm: MetricAlarm,
+  queue: Queue,
+  situation: Situation,
+): Pick<RuleFault, 'setting'> & { reason: string } {
   const condition = `${alarm.comparison} ${alarm.threshold}`;
   if (fires(alarm, queue, { ...situation, messages: MANY }) === true) {
     const reason =
       `${alarm.label} needs more than one message on ${queue.label} (${condition}), ` +
       'so a single dead letter goes unnoticed.';
     return { setting: 'alarm.threshold', reason };
+  }
+  if (fires(alarm, queue, { ...situation, midPeriod: true }) === true) {
+    const reason =
+      `${alarm.label} fires only if one period holds samples from before and after a dead letter. ` +
+      `${queue.label} publishes nothing after six idle hours, so its first dead letter goes unnoticed.`;
+    return { setting: 'alarm.metrics', reason };
   }
   const setting = 'alarm.metricName';
   if (situation.drained && (reads(alarm, queue, DEPTH_METRIC) || reads(alarm, queue, AGE_METRIC))) {
@@ -77,8 +89,9 @@ function whyQuiet(alarm: MetricAlarm, queue: Queue, situation: Situation): Pick<
       'so it never fires.';
     return { setting, reason };
   }
-  const metrics = [...new Set(known(alarm.signal).metrics.map(({ metricName }) => metricName))].join(' and ');
-  const reason =
-    `A dead letter on ${queue.label} never meets the condition of ${alarm.label}: ` + `${metrics} ${condition}.`;
+  const { metrics, expressions, watched } = known(alarm.signal);
+  const names = [...new Set(metrics.map(({ metricName }) => metricName))].join(' and ');
+  const signal = expressions.some(({ id }) => id === watched) ? `its expression on ${names}` : names;
+  const reason = `A dead letter on ${queue.label} never meets the condition of ${alarm.label}: ${signal} ${condition}.`;
   return { setting, reason };
 }

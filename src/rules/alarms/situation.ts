@@ -17,6 +17,8 @@ export interface Situation {
   readonly within?: number;
   /** The queue had been idle for so long that it published nothing before. */
   readonly asleep?: boolean;
+  /** They come in the middle of a period, whose first samples still show an empty queue. */
+  readonly midPeriod?: boolean;
 }
 
 export const IDLE: Situation = { messages: 0, sent: false, drained: false };
@@ -69,7 +71,7 @@ function foreignMetricOf({ label }: MetricAlarm, metrics: readonly MetricQuery[]
 /** A metric's values in the period before the messages arrive, and then in this many more. */
 function seriesOf(
   { metricName, statistic, period }: MetricQuery,
-  { messages, sent, drained, asleep }: Situation,
+  { messages, sent, drained, asleep, midPeriod }: Situation,
   age: number,
   periods: number,
 ): Series {
@@ -82,6 +84,7 @@ function seriesOf(
     if (gauge === undefined) return countsThem && index === 1 ? messages : 0;
     if (statistic === 'SampleCount') return samples;
     if (index === 0) return 0;
+    if (index === 1 && midPeriod && samples > 1 && statistic === 'Minimum') return 0;
     return statistic === 'Sum' ? gauge * samples : gauge;
   };
   const series = [valueAt(0)];

@@ -4,6 +4,9 @@ import { hidesResources } from './gaps';
 import { isGlobalVariable, Program, programOf } from './programs';
 import { AnyPart, Handover } from '../../topology';
 import { NESTED_STACK } from '../resolve/open-stacks';
+import { fieldsOf } from '../values';
+
+const POLICY_PROPERTY = /^(Policies|\w*PolicyDocument)$/;
 
 /** Types that are read in full, or that only permit, display, store or scale by what they name. */
 const ACCOUNTED_FOR = new RegExp(
@@ -28,7 +31,7 @@ export function findHandovers(partsByEntry: ReadonlyMap<Entry, readonly AnyPart[
     if (ACCOUNTED_FOR.test(entry.type) || isReadNestedStack) continue;
     const linked = new Set(parts.flatMap(arnsLinkedBy));
     const named = context.names.namedIn(entry.properties.value, entry).filter(({ arn }) => !linked.has(arn));
-    if (named.length > 0) handovers.push(...handoversTo(entry, named, context.catalog));
+    if (named.length > 0) handovers.push(...handoversTo(entry, named, context));
   }
   return handovers;
 }
@@ -38,7 +41,7 @@ function arnsLinkedBy(part: AnyPart): unknown[] {
   return part.kind === 'pipe' ? [part.queueArn] : [];
 }
 
-function handoversTo(entry: Entry, named: readonly Entry[], catalog: Catalog): Handover[] {
+function handoversTo(entry: Entry, named: readonly Entry[], { catalog, names }: ReadContext): Handover[] {
   const { part, type } = entry;
   const common = named.map(({ arn }) => ({ part, type, arn }));
   const program = programOf(entry, catalog);
@@ -54,7 +57,11 @@ function handoversTo(entry: Entry, named: readonly Entry[], catalog: Catalog): H
   const isCustom = !type.startsWith('AWS::') || type === 'AWS::CloudFormation::CustomResource';
   if (!isCustom) return common.map((each) => ({ ...each, to: 'unknown-type' }));
   const roleArn = roleOfProvider(entry, catalog);
-  return common.map((each) => ({ ...each, to: 'custom-resource', roleArn }));
+  const properties = Object.entries(fieldsOf(entry.properties.value));
+  const besidePolicies = Object.fromEntries(properties.filter(([name]) => !POLICY_PROPERTY.test(name)));
+  const handed = new Set(names.namedIn(besidePolicies, entry).map(({ arn }) => arn));
+  const isOnlyInPolicy = (arn: string): boolean => properties.length > 0 && !handed.has(arn);
+  return common.map((each) => ({ ...each, to: 'custom-resource', roleArn, isOnlyInPolicy: isOnlyInPolicy(each.arn) }));
 }
 
 /** By a queue's ARN, the variable that holds its URL. */

@@ -5,7 +5,7 @@ import { Alarm, isScaling } from '../alarms';
 import { oncePerTopology } from '../derived';
 import { Queue } from '../messaging';
 import { Part } from '../part';
-import { Topology } from '../topology';
+import { isStackMacro, Topology } from '../topology';
 
 export type SignOfAlarmsElsewhere = 'name-exported' | 'tag' | 'agent' | 'macro';
 
@@ -26,7 +26,7 @@ const stacks = oncePerTopology((topology) => {
     withAlarms: stacksOf(alarms),
     withWatchedQueues: stacksOf(topology.all('queue').filter((queue) => topology.alarmsOn(queue).length > 0)),
     withAgent: stacksOf(hasAgent),
-    withMacro: stacksOf(topology.gaps.filter(({ cause }) => cause.kind === 'macro').map(({ part }) => part)),
+    withMacro: stacksOf(topology.gaps.filter(isStackMacro).map(({ part }) => part)),
   };
 });
 

@@ -6,7 +6,7 @@ import { oncePerTopology } from '../derived';
 import { Index } from '../lookup-index';
 import { Queue } from '../messaging';
 import { accountAndRegionOf, mayShareAccount, scopedName } from '../place';
-import { Gap, mayAddAnyResource, Topology } from '../topology';
+import { Gap, isStackMacro, mayAddAnyResource, Topology } from '../topology';
 
 /** What a query over a whole namespace gives as the name of its queue. */
 const EVERY_QUEUE = '*';
@@ -77,6 +77,8 @@ function mayAddAlarms(gap: Gap): boolean {
       return true;
     case 'macro':
       return NAMED_FOR_ALARMS.test(cause.name);
+    case 'inline-macro':
+      return isStackMacro(gap) ? NAMED_FOR_ALARMS.test(cause.name) : mayAddAnyResource(gap);
     case 'module':
       return NAMED_FOR_ALARMS.test(cause.type + part.logicalId);
     case 'remote-nested-stack':
