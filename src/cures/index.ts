@@ -1,5 +1,6 @@
 /** Rules and drills judge separately. This joins them: it says which findings cure a failed drill. */
-import { DrillScope, scopeOf } from './scope';
+import { DrillScope, scopeAcross } from './scope';
+import { knownOr } from '../aws/unknown';
 import { DrillName, DrillResult } from '../drills';
 import { Finding, RULES } from '../rules';
 import { Index, Topology } from '../topology';
@@ -21,7 +22,7 @@ const ALSO_FAILS: Readonly<Record<string, readonly DrillName[]>> = {
   'pipe-throttled': ['outage'],
   'consumer-denied': ['poison'],
   'multiple-policies': ['delivery'],
-  'key-unusable': ['delivery'],
+  'key-unusable': ['delivery', 'poison'],
   'producer-disabled': ['delivery'],
 };
 
@@ -59,7 +60,9 @@ export type CuresOf = (result: DrillResult) => readonly Finding[];
 export function matchCures(findings: readonly Finding[], topology: Topology): CuresOf {
   const positions = new Map(findings.map((finding, position) => [finding, position]));
   const byPart = new Index(findings, ({ part, related }) => [part, ...related].map(({ id }) => id));
-  const refusals = new Set(deployErrors(topology).map(({ kind, part }) => `${kind} ${part.id}`));
+  const production = knownOr(topology.production()?.topology, undefined);
+  const refused = [...deployErrors(topology), ...(production ? deployErrors(production) : [])];
+  const refusals = new Set(refused.map(({ kind, part }) => `${kind} ${part.id}`));
   const refusalsByStack = new Index(
     findings.filter(({ rule, part }) => refusals.has(`${rule} ${part.id}`)),
     ({ part }) => [part.source.stack],
@@ -67,7 +70,7 @@ export function matchCures(findings: readonly Finding[], topology: Topology): Cu
 
   return (result) => {
     if (result.verdict !== 'fail') return [];
-    const scope = scopeOf(result, topology);
+    const scope = scopeAcross(result, topology, production);
     const nearby = [...scope.handling, ...scope.paging].flatMap((id) => byPart.get(id));
     const ofDeploy = result.harm === 'refused' ? refusalsByStack.get(result.queue.source.stack) : [];
     const cures = new Set([...ofDeploy, ...nearby.filter((finding) => bearsOn(result, finding, scope))]);

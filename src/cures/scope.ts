@@ -3,6 +3,7 @@ import { DrillResult } from '../drills';
 import { Part, Queue, Route, Topology } from '../topology';
 import { withComposites } from '../topology/alerting/composites';
 import { backoffBehind } from '../topology/backoff';
+import { oncePerTopology } from '../topology/derived';
 import { sendingRolesOf } from '../topology/producers';
 import { holdsFailures } from '../topology/queue-use';
 
@@ -16,7 +17,19 @@ export interface DrillScope {
   readonly shared: ReadonlySet<string>;
 }
 
-export function scopeOf({ drill, queue, impact }: DrillResult, topology: Topology): DrillScope {
+/** The scope with the parameters' defaults, and what production adds to it, such as a dead-letter queue. */
+export function scopeAcross(result: DrillResult, topology: Topology, production: Topology | undefined): DrillScope {
+  const usual = scopeOf(result, topology);
+  const queue = production && queuesById(production).get(result.queue.id);
+  if (!queue) return usual;
+  const live = scopeOf({ ...result, queue }, production);
+  const both = (kind: keyof DrillScope): Set<string> => new Set([...usual[kind], ...live[kind]]);
+  return { handling: both('handling'), paging: both('paging'), shared: both('shared') };
+}
+
+const queuesById = oncePerTopology((topology) => new Map(topology.all('queue').map((queue) => [queue.id, queue])));
+
+function scopeOf({ drill, queue, impact }: DrillResult, topology: Topology): DrillScope {
   const consumers = topology.consumersOf(queue);
   const routes = drill === 'delivery' ? routesAround(queue, topology) : [];
   const failureQueues = drill === 'delivery' ? deadLetterQueuesOf(routes, topology) : queuesBehind(queue, topology);

@@ -19,6 +19,7 @@ import {
   Topology,
   malformedKeyOf,
 } from '../topology';
+import { hasUnusableKey } from '../topology/access/unusable-keys';
 import { pathOf } from './routes/declared-path';
 import { EventRules } from './routes/event-rules';
 import { DeliveryPath } from './routes/path';
@@ -29,13 +30,11 @@ import { queueSettingsOf } from './sqs/settings';
 import { World } from './world';
 import { Guarded } from '../aws/iam/access';
 import { LAMBDA } from '../aws/limits';
-import { knownOr } from '../aws/unknown';
 import { MINUTE } from '../common/duration';
 import { backoffAt } from '../topology/backoff';
 
 /** In seconds: the longest that a pipe works on one batch. */
 const PIPE_TIMEOUT = 5 * MINUTE;
-const SYMMETRIC_KEY = 'SYMMETRIC_DEFAULT';
 
 /** Runs the resources of a topology. It is synchronous: nothing happens until it is called or its clock is moved. */
 export class Emulator extends World {
@@ -84,8 +83,8 @@ export class Emulator extends World {
     const malformed = malformedKeyOf(resource);
     if (malformed !== undefined) return { ...guard, key: { arn: malformed, policy: [], isUnusable: true } };
     const key = this.topology.keyOf(resource);
-    const isUnusable = key && (key.enabled === false || knownOr(key.spec, SYMMETRIC_KEY) !== SYMMETRIC_KEY);
-    return isUnusable ? { ...guard, key: { arn: key.arn, policy: key.policy, isUnusable } } : guard;
+    if (!key || !hasUnusableKey(resource, this.topology)) return guard;
+    return { ...guard, key: { arn: key.arn, policy: key.policy, isUnusable: true } };
   }
 
   private addFunction(fn: LambdaFunction): void {

@@ -1,6 +1,7 @@
 import { RuleFault } from './rule';
 import { Resource, Topology } from '../topology';
 import { DenialFault } from '../topology/access/denials';
+import { GRANT_MAY_BE_ELSEWHERE, mayBeGrantedElsewhere } from '../topology/access/open-roles';
 import { Impact } from '../topology/impact';
 
 /** A sentence to add where what is missing may be in a template that was not given. */
@@ -11,9 +12,6 @@ export function unlessElsewhere({ shared }: Resource, thing: string): string {
 /** A denial with its consequence. It is a warning where another stack may attach the missing grant to the role. */
 export function deniedSo(denial: DenialFault, consequence: string, topology: Topology, impact?: Impact): RuleFault {
   const fault = { ...denial, impact, reason: `${denial.reason}, so ${consequence}.` };
-  const isOpenToPolicies = 'nameIsExported' in denial.part && denial.part.nameIsExported === true;
-  const liesInRole = 'kind' in denial.part && denial.part.kind === 'role';
-  if (!liesInRole || !isOpenToPolicies || denial.explicit || topology.facts.isComplete) return fault;
-  const note = "Its stack hands out the role's name, so another template may grant that. Give that one too.";
-  return { ...fault, severity: 'warning', reason: `${fault.reason} ${note}` };
+  if (!mayBeGrantedElsewhere(denial, topology)) return fault;
+  return { ...fault, severity: 'warning', reason: `${fault.reason} ${GRANT_MAY_BE_ELSEWHERE}` };
 }

@@ -7,6 +7,7 @@ import { rootCause } from '../aws/cause';
 import { groupBy } from '../common/group-by';
 import { describeReason, Dialect } from '../fixes';
 import { Part, Topology } from '../topology';
+import { holdsInProduction, notFoundInProduction } from '../topology/environments';
 import { Production } from '../topology/topology';
 
 /** What the rules say of one topology. */
@@ -26,14 +27,14 @@ export function withProduction(
 ): RuleResults {
   const usualParts = new Map<string, Part>(topology.parts.map((part) => [part.id, part]));
   const usualPart = (part: Part): Part => usualParts.get(part.id) ?? part;
-  const valuesFor = (hit: RuleHit): string => describeValues(hit, valuesByStack);
 
   const [usual, live] = [byDefault, inProduction].map(({ hits }) => groupBy(hits, faultKey));
   const hits = [...new Set([...usual.keys(), ...live.keys()])].flatMap((key) => {
     const [usualHits = [], liveHits] = [usual.get(key), live.get(key)];
-    if (!liveHits) return usualHits.map((hit) => outsideProduction(hit, valuesFor(hit)));
+    if (!liveHits)
+      return usualHits.map((hit) => outsideProduction(hit, notFoundInProduction(hit.judged, valuesByStack)));
     if (severitiesOf(usualHits) === severitiesOf(liveHits)) return usualHits;
-    return liveHits.map((hit) => withParts(withNote(hit, `This holds with ${valuesFor(hit)}.`), usualPart));
+    return liveHits.map((hit) => withParts(withNote(hit, holdsInProduction(hit.judged, valuesByStack)), usualPart));
   });
 
   const listed = new Set(byDefault.notChecked.map(uncheckedKey));
@@ -43,10 +44,10 @@ export function withProduction(
   return { hits, notChecked: [...byDefault.notChecked, ...liveUnchecked] };
 }
 
-function outsideProduction(hit: RuleHit, values: string): RuleHit {
+function outsideProduction(hit: RuleHit, note: string): RuleHit {
   const failsDeploy = RULE_GROUPS.Deployment.includes(hit.rule);
   const severity = severityOf(hit) === 'error' && !failsDeploy ? 'warning' : severityOf(hit);
-  return withNote({ ...hit, fault: { ...hit.fault, severity } }, `It is not found with ${values}.`);
+  return withNote({ ...hit, fault: { ...hit.fault, severity } }, note);
 }
 
 /** Leaves out the fault's aspect, which may hold a name that is built from the environment. */
@@ -66,14 +67,6 @@ function severityOf({ rule, fault }: RuleHit): Severity {
 
 function severitiesOf(hits: readonly RuleHit[]): string {
   return hits.map(severityOf).sort().join();
-}
-
-/** As flags would give them. A stack that has no such values differs because of those of another. */
-function describeValues({ judged }: RuleHit, valuesByStack: Production['valuesByStack']): string {
-  const values = valuesByStack.get(judged.source.stack) ?? [...valuesByStack.values()][0];
-  return Object.entries(values)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(' and ');
 }
 
 function withNote(hit: RuleHit, note: string): RuleHit {

@@ -32,3 +32,8 @@ function mayReceive(handover: Handover, resource: Queue, topology: Topology): bo
   const denial = denialOf(topology, { caller, action: RECEIVE, resource, user: handover.part });
   return denial === undefined || !isKnown(denial);
 }
+
+/** Whether the queue lacks a dead-letter queue, but has no reader yet that could fail on a message. */
+export function needsNoDlqYet(queue: Queue, topology: Topology): boolean {
+  return queue.redrive === undefined && isUnread(queue, topology);
+}

@@ -3,7 +3,15 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../aws/errors';
 import { SHARED_OPTIONS } from '../../common/option-rules';
 import { firstFew } from '../../common/text';
-import { DRILL_NAMES, drillableQueues, DrillName, DrillOptions, notDrilled, runDrills } from '../../drills';
+import {
+  DRILL_NAMES,
+  drillableQueues,
+  DrillName,
+  DrillOptions,
+  notDrilled,
+  runDrills,
+  withProductionDrills,
+} from '../../drills';
 import type { OwnCodeResults } from '../../own-code/drills';
 import { DrillReport, Strictness } from '../../report/drills/report';
 import { DrillTextOptions } from '../../report/drills/text';
@@ -86,9 +94,14 @@ async function run(paths: string[], options: Options, io: Io): Promise<void> {
     charts: options.format === 'html',
     onProgress: (done, _total, { label }) => progress.update(done, label),
   };
-  const { results, untried } = options.handlers
+  const { results: byDefault, untried } = options.handlers
     ? await drillHandlers(topology, drillOptions, options)
     : { results: runDrills(topology, drillOptions), untried: [] };
+  const results = withProductionDrills(byDefault, topology, {
+    ...drillOptions,
+    queues: options.queue && queues,
+    ranOwnCode: Boolean(options.handlers),
+  });
   progress.clear();
 
   const format = FORMATS[options.format];

@@ -3,14 +3,16 @@ import { poisonForgottenBy } from './poison/fire-and-forget';
 import { countParkedIfHandlerThrows, observeNeighbours, sendPoisonBatch } from './poison/healthy-neighbours';
 import { observePoisonMessage, secondsInQueue } from './poison/poison-message';
 import { secondIncident } from './poison/second-incident';
+import { hasUnusableKey } from '../../topology/access/unusable-keys';
 import { alarmBaselineOf } from '../harness/alarm-baseline';
 import { DrilledQueue, Poller } from '../harness/drilled-queue';
 import { TrackedMessage } from '../harness/message-tracker';
 import { Pager } from '../harness/pager';
 import { DrillRun } from '../harness/run';
 import { Steps } from '../harness/steps';
+import { THIN_MARGIN } from '../verdict/grade';
 import { findHarmToHealthy } from '../verdict/healthy-messages';
-import { DrillEvidence, worstOf } from '../verdict/observation';
+import { DrillEvidence, Observation, worstOf } from '../verdict/observation';
 import { secondsReadable } from '../verdict/parked-message';
 
 /**
@@ -45,6 +47,7 @@ function* poisonWith(drilled: DrilledQueue, pollers: readonly Poller[]): Steps<D
   const observations = [
     ...observePoisonMessage(run, message, pager),
     ...observeNeighbours(run, message, parkedIfThrows),
+    ...observeKeyOfDeadLetterQueue(drilled),
   ];
   const measurements = {
     ...measure(run, message),
@@ -66,6 +69,14 @@ function encryptDeadLettersWithSourceKey({ queue, drilled }: DrillRun): void {
   if (deadLetterQueue && guard.key && !drilled.backoff) {
     deadLetterQueue.guard = { ...deadLetterQueue.guard, key: guard.key };
   }
+}
+
+/** The message was parked all the same, but whoever tries to send one to that queue is refused. */
+function observeKeyOfDeadLetterQueue({ queue, topology }: DrilledQueue): Observation[] {
+  const deadLetterQueue = topology.deadLetterQueueOf(queue);
+  if (!deadLetterQueue || !hasUnusableKey(deadLetterQueue, topology)) return [];
+  const text = `The key of ${deadLetterQueue.label} is unusable, so nothing but a redrive policy can fill that queue.`;
+  return [{ text, harm: 'fragile', ...THIN_MARGIN }];
 }
 
 function measure(run: DrillRun, message: TrackedMessage): Measurements {

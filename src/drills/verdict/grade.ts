@@ -1,4 +1,5 @@
 import { Observation } from './observation';
+import { GRANT_MAY_BE_ELSEWHERE } from '../../topology/access/open-roles';
 import { compareImpacts, Impact } from '../../topology/impact';
 import { compareSeverities } from '../../topology/severity';
 import { DrillName, DrillSeverity } from '../result';
@@ -21,6 +22,15 @@ export function gradeOf({ harm, severity = 'error', impact }: Observation, drill
 /** On a queue that production does not have, such as a mock, harm is only a warning, unless the deploy fails. */
 export function outsideProduction(observation: Observation): Observation {
   return observation.harm === 'refused' ? observation : { ...observation, severity: 'warning' };
+}
+
+/** A refusal is a warning where another template may grant what the role lacks, as it is in `check`. */
+export function unlessGrantedElsewhere<O extends Observation>(refusal: O, mayBeGranted: boolean): O {
+  if (!mayBeGranted) return refusal;
+  const { text = '' } = refusal;
+  const note = ` ${GRANT_MAY_BE_ELSEWHERE}`;
+  const withNote = typeof text === 'string' ? text + note : { ...text, after: text.after + note };
+  return { ...refusal, severity: 'warning', text: withNote };
 }
 
 /** The harm that decides a drill. Severity counts before impact, so that a warning never hides an error. */

@@ -4,7 +4,7 @@ import { accountsOfRuns } from './run-accounts';
 import { storyOfHarm } from './story';
 import { describeObservations, describeUnknowns } from './summary';
 import { Unknown } from '../../aws/unknown';
-import { isUnread } from '../../topology/unread-queues';
+import { needsNoDlqYet } from '../../topology/unread-queues';
 import { figuresOf } from '../figures';
 import { DrilledQueue } from '../harness/drilled-queue';
 import { DrillRun } from '../harness/run';
@@ -34,9 +34,8 @@ export function judge(
   againstPassing: readonly Unknown[],
 ): Omit<DrillResult, 'drill' | 'queue' | 'seed'> {
   const { absentFromProduction, redrivesOnlyInProduction } = drilled.queue;
-  const needsNoDlqYet =
-    redrivesOnlyInProduction || (drilled.queue.redrive === undefined && isUnread(drilled.queue, drilled.topology));
-  const sparesProduction = absentFromProduction || (needsNoDlqYet && drill === 'poison');
+  const mayLackDlq = redrivesOnlyInProduction || needsNoDlqYet(drilled.queue, drilled.topology);
+  const sparesProduction = absentFromProduction || (mayLackDlq && drill === 'poison');
   const graded = sparesProduction ? observations.map((each) => outsideProduction(each)) : observations;
   const decision = decide(drill, graded, drilled.unknowns.aboutEverything, againstPassing);
   const { verdict, deciding, certain, told } = decision;

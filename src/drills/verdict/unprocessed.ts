@@ -1,8 +1,10 @@
 /** Explains why a healthy message was not processed, or was processed and not deleted. */
+import { unlessGrantedElsewhere } from './grade';
 import { Observation } from './observation';
 import { describeDenial } from '../../aws/iam/access';
 import { formatDuration } from '../../common/duration';
 import { describeConsumerFailure, EmulatedQueue } from '../../emulator';
+import { mayConsumersBeGrantedElsewhere } from '../../topology/access/open-roles';
 import { isPauseExcused } from '../../topology/pauses';
 import { TrackedMessage } from '../harness/message-tracker';
 import { DrillRun } from '../harness/run';
@@ -17,7 +19,13 @@ export function describeDeniedCall(run: DrillRun, queue: EmulatedQueue): string 
 export function observeDeniedCall(run: DrillRun): Observation | undefined {
   const denied = describeDeniedCall(run, run.queue);
   if (!denied) return undefined;
-  return { text: `${denied}.`, harm: 'stuck', run, exampleOrigin: run.messages.all[0].origin };
+  return gradedByGrants(run, { text: `${denied}.`, harm: 'stuck', run, exampleOrigin: run.messages.all[0].origin });
+}
+
+function gradedByGrants(run: DrillRun, stuck: Observation): Observation {
+  const { queue, topology } = run.drilled;
+  const wasDenied = describeDeniedCall(run, run.queue) !== undefined;
+  return unlessGrantedElsewhere(stuck, wasDenied && mayConsumersBeGrantedElsewhere(queue, topology));
 }
 
 export function observeUnprocessed(run: DrillRun, message: TrackedMessage): Observation {
@@ -25,7 +33,8 @@ export function observeUnprocessed(run: DrillRun, message: TrackedMessage): Obse
   const why = whyUnprocessed(run, message);
   if (why) {
     const severity = isPauseExcused(run.drilled.queue, run.drilled.topology) ? 'warning' : 'error';
-    return { ...example, harm: 'stuck', severity, text: `A healthy message was never processed: ${why}.` };
+    const text = `A healthy message was never processed: ${why}.`;
+    return gradedByGrants(run, { ...example, harm: 'stuck', severity, text });
   }
 
   // The consumer is not at fault, so the queue's own timing is.

@@ -1,5 +1,6 @@
 import { manualStep, setTo } from '../../fixes';
 import { malformedKeyOf } from '../../topology';
+import { isOnlyRedriveTarget, SYMMETRIC_KEY } from '../../topology/access/unusable-keys';
 import { known } from '../../topology/fault';
 import { defineRule } from '../rule';
 
@@ -9,13 +10,19 @@ export const keyUnusable = defineRule({
   impact: 'broken',
   drill: 'delivery',
   summary: 'The key of a queue or topic does not exist, is disabled, or is not a symmetric encryption key',
-  explanation: 'SQS and SNS ask the key for data keys, which only an enabled symmetric encryption key gives.',
+  explanation:
+    'SQS and SNS ask the key for data keys, which only an enabled symmetric encryption key gives. ' +
+    'It is a warning on a queue that only a redrive policy fills, since dead letters are not encrypted again.',
   on: ['queue', 'topic'],
   *judge(resource, topology) {
-    const consequence = `so nothing can be sent to ${resource.label}.`;
+    const isSpared = isOnlyRedriveTarget(resource, topology);
+    const grade = isSpared ? ({ severity: 'warning', impact: 'margin' } as const) : {};
+    const exception = isSpared ? " Dead letters still arrive, since they keep their source's encryption." : '';
+    const consequence = `so nothing can be sent to ${resource.label}.${exception}`;
     const malformed = malformedKeyOf(resource);
     if (malformed !== undefined) {
       return yield {
+        ...grade,
         part: resource,
         setting: `${resource.kind}.key`,
         reason: `The key is given as the text "${malformed}", which is no key's id, ARN or alias, ${consequence}`,
@@ -24,7 +31,7 @@ export const keyUnusable = defineRule({
     }
     const key = topology.keyOf(resource);
     if (!key) return;
-    const common = { part: key, related: [resource] };
+    const common = { ...grade, part: key, related: [resource] };
     if (!known(key.enabled)) {
       yield {
         ...common,
@@ -32,7 +39,7 @@ export const keyUnusable = defineRule({
         reason: `The key ${key.label} is disabled, ${consequence}`,
         fix: setTo('key.enabled', true),
       };
-    } else if (known(key.spec) !== 'SYMMETRIC_DEFAULT') {
+    } else if (known(key.spec) !== SYMMETRIC_KEY) {
       yield {
         ...common,
         setting: 'key.spec',

@@ -2,7 +2,7 @@ import { checkDrillOptions, objectivesIn } from './options';
 import { InputError } from '../../aws/errors';
 import { bodyOf } from '../../aws/plain-message';
 import { printable } from '../../common/text';
-import { drillableQueues, DrillOptions, DrillResult, drillSteps } from '../../drills';
+import { drillableQueues, DrillOptions, DrillResult, drillSteps, withProductionDrills } from '../../drills';
 import { NOT_JSON, RealConsumer } from '../../drills/harness/drilled-queue';
 import { Driver, realHandler } from '../../driver';
 import { Emulator } from '../../emulator';
@@ -31,9 +31,14 @@ export async function drillSource(source: Source, options: DrillTestOptions): Pr
   const queues = queuesToDrill(topology, options);
   const { seed, burst, rate, drills, failOn = severityToFail(settings) } = options;
   const drillOptions = { seed, burst, rate, drills, ...objectives, queues };
-  const results = await (options.handlers
+  const byDefault = await (options.handlers
     ? drillInChildProcesses(topology, drillOptions, options, settings)
     : drillInThisProcess(topology, drillOptions, options));
+  const results = withProductionDrills(byDefault, topology, {
+    ...drillOptions,
+    queues: options.queue !== undefined || options.handler ? queues : undefined,
+    ranOwnCode: Boolean(options.handler ?? options.handlers),
+  });
 
   const report = new DrillReport(topology, results, {
     ...checkOptionsOf(settings),

@@ -6,10 +6,13 @@ import { exampleMessage } from '../../../aws/patterns';
 import { isKnown, Unknown } from '../../../aws/unknown';
 import { DeadLetterFailure, deliver, describeUndelivered, DeliveryPath, RouteEvent } from '../../../emulator';
 import { Part, Queue, Route, Topic } from '../../../topology';
+import { routeDenial } from '../../../topology/access/denials';
+import { mayBeGrantedElsewhere } from '../../../topology/access/open-roles';
 import { omitsDeduplicationId } from '../../../topology/producers';
 import { DrilledQueue } from '../../harness/drilled-queue';
 import { DrillRun } from '../../harness/run';
 import { unknownExistence, unknownSettings } from '../../harness/unknowns';
+import { unlessGrantedElsewhere } from '../../verdict/grade';
 import { Observation } from '../../verdict/observation';
 
 const SEND_ACTIONS = ['sqs:SendMessage', 'sns:Publish'];
@@ -57,13 +60,14 @@ export function observeArrival(drilled: DrilledQueue, route: Route): Observation
       ? ` That is when ${lastWritten.label} is the last written of its ${policies.length} policies, ` +
         'and replaces the others.'
       : '';
-    return {
+    const refusal: Observation = {
       text: { ...from, after: ` ${failure}${underWhichPolicy}` },
       harm: isLost ? 'lost' : 'parked',
       unknowns: unknownsOfFailure(drilled, route, target, outcome.cause),
       run,
       exampleOrigin: outcome.content.origin,
     };
+    return unlessGrantedElsewhere(refusal, mayRouteBeGrantedElsewhere(drilled, route, target));
   }
   run.measured({ sent: 1, delivered: 1 });
   return {
@@ -71,6 +75,10 @@ export function observeArrival(drilled: DrilledQueue, route: Route): Observation
     unknowns: unknownsOfArrival(run, route, target),
     run,
   };
+}
+
+export function mayRouteBeGrantedElsewhere({ topology }: DrilledQueue, route: Route, target: Queue | Topic): boolean {
+  return mayBeGrantedElsewhere(routeDenial(topology, route, target.arn), topology);
 }
 
 /** Why the target may take the route's message on AWS, although it did not in the run. */

@@ -2,11 +2,13 @@
 import { unknownsOfSendAccess } from './producers';
 import { describeDenial } from '../../../aws/iam/access';
 import { Queue, Role, Topic } from '../../../topology';
-import { sendActionOn } from '../../../topology/access/denials';
+import { denialOf, sendActionOn } from '../../../topology/access/denials';
+import { mayBeGrantedElsewhere } from '../../../topology/access/open-roles';
 import { deniedProgramsOf } from '../../../topology/handovers';
 import { sendingRolesOf } from '../../../topology/producers';
 import { DrilledQueue } from '../../harness/drilled-queue';
 import { DrillRun } from '../../harness/run';
+import { unlessGrantedElsewhere } from '../../verdict/grade';
 import { Observation } from '../../verdict/observation';
 
 /** Each role that is granted a send to the queue, or to a topic that feeds it, tries one. */
@@ -29,11 +31,16 @@ function observeSend(drilled: DrilledQueue, role: Role, target: Queue | Topic): 
   const run = new DrillRun(drilled, { extraParts: target.kind === 'topic' ? [target] : [] });
   const { emulator } = run;
   const { guard } = (emulator.queues.get(target.arn) ?? emulator.topics.get(target.arn))!;
-  const denial = emulator.denial(drilled.topology.caller({ roleArn: role.arn }), sendActionOn(target), guard);
+  const { topology } = drilled;
+  const caller = topology.caller({ roleArn: role.arn });
+  const action = sendActionOn(target);
+  const denial = emulator.denial(caller, action, guard);
   const from = { before: 'A send as ', name: role.label };
   if (denial?.by === 'key') {
     const after = ` was refused by ${target.label}: ${describeDenial(denial)}.`;
-    return { text: { ...from, after }, harm: 'lost' };
+    const refusal: Observation = { text: { ...from, after }, harm: 'lost' };
+    const fault = denialOf(topology, { caller, action, resource: target, user: role });
+    return unlessGrantedElsewhere(refusal, mayBeGrantedElsewhere(fault, topology));
   }
   // A policy that keeps the role out is taken to be meant, as when only one producer is let in.
   if (denial) return {};

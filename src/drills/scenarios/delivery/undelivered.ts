@@ -1,5 +1,5 @@
 /** A message that a producer cannot deliver should be kept in a dead-letter queue, and someone should be paged. */
-import { sendAlong, unknownsOfFailure, unknownsOfSendAccess } from './producers';
+import { mayRouteBeGrantedElsewhere, sendAlong, unknownsOfFailure, unknownsOfSendAccess } from './producers';
 import { parsePolicy } from '../../../aws/iam/policy';
 import { knownOr, Unknown } from '../../../aws/unknown';
 import { describeDeliveryFailure, RouteEvent } from '../../../emulator';
@@ -12,6 +12,7 @@ import { DrillRun } from '../../harness/run';
 import { Steps } from '../../harness/steps';
 import { unknownSettings } from '../../harness/unknowns';
 import { DrillSeverity, Harm } from '../../result';
+import { unlessGrantedElsewhere } from '../../verdict/grade';
 import { Observation } from '../../verdict/observation';
 import { describeStay, expiresTooSoon, gradeOfShortStay, observePageForParking } from '../../verdict/parked-message';
 
@@ -114,7 +115,9 @@ function* followInto(deadLetterQueue: Queue, { run, route, outcome, pager }: Fai
   if (outcome.type === 'dropped') {
     const failure = outcome.path.targetArn === deadLetterQueue.arn ? outcome.cause : outcome.deadLetterCause;
     const unknowns = unknownsOfFailure(run.drilled, route, deadLetterQueue, failure);
-    return { text: `it was lost: ${describeDeliveryFailure(failure)}.`, harm: 'lost', impact: 'lost', unknowns };
+    const text = `it was lost: ${describeDeliveryFailure(failure)}.`;
+    const loss: Aftermath = { text, harm: 'lost', impact: 'lost', unknowns };
+    return unlessGrantedElsewhere(loss, mayRouteBeGrantedElsewhere(run.drilled, route, deadLetterQueue));
   }
   return yield* followStay(deadLetterQueue, run, pager);
 }

@@ -3,6 +3,7 @@ import { observeLoss } from './loss';
 import { timeToActOn } from './time-to-act';
 import { Unknown } from '../../../aws/unknown';
 import { formatDuration, MINUTE } from '../../../common/duration';
+import { needsNoDlqYet } from '../../../topology/unread-queues';
 import { AlarmBaseline } from '../../harness/alarm-baseline';
 import { highestCountThreshold, longestAlarmWindow, waitsForAgeUnderTraffic } from '../../harness/alarm-needs';
 import { DrilledQueue } from '../../harness/drilled-queue';
@@ -53,7 +54,9 @@ export function* failingConsumer(drilled: DrilledQueue, baseline: AlarmBaseline)
   const rescuedAfter = pagedAfter === null ? Infinity : pagedAfter + timeToActOn(run);
   if (lostAfter !== null && lostAfter < rescuedAfter) {
     const loss = observeLoss(outage, (messages.firstLost ?? messages.firstParked)!, lostAfter);
-    return { observations: [{ ...loss, unknowns: [...loss.unknowns, ...unknownsOfTraffic] }], measurements };
+    const unknowns = [...loss.unknowns, ...unknownsOfTraffic];
+    const grade = needsNoDlqYet(drilled.queue, drilled.topology) && ({ severity: 'warning' } as const);
+    return { observations: [{ ...loss, ...grade, unknowns }], measurements };
   }
   const observation = observeNoLoss(outage, parkedAfter, lostAfter);
   const unknowns = [...(observation.unknowns ?? []), ...(observation.harm ? unknownsOfTraffic : [])];
