@@ -19,7 +19,6 @@ import {
   Topology,
   malformedKeyOf,
 } from '../topology';
-import { hasUnusableKey } from '../topology/access/unusable-keys';
 import { pathOf } from './routes/declared-path';
 import { EventRules } from './routes/event-rules';
 import { DeliveryPath } from './routes/path';
@@ -31,6 +30,7 @@ import { World } from './world';
 import { Guarded } from '../aws/iam/access';
 import { LAMBDA } from '../aws/limits';
 import { MINUTE } from '../common/duration';
+import { hasUnusableKey } from '../topology/access/unusable-keys';
 import { backoffAt } from '../topology/backoff';
 
 /** In seconds: the longest that a pipe works on one batch. */

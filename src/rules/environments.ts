@@ -31,8 +31,9 @@ export function withProduction(
   const [usual, live] = [byDefault, inProduction].map(({ hits }) => groupBy(hits, faultKey));
   const hits = [...new Set([...usual.keys(), ...live.keys()])].flatMap((key) => {
     const [usualHits = [], liveHits] = [usual.get(key), live.get(key)];
-    if (!liveHits)
+    if (!liveHits) {
       return usualHits.map((hit) => outsideProduction(hit, notFoundInProduction(hit.judged, valuesByStack)));
+    }
     if (severitiesOf(usualHits) === severitiesOf(liveHits)) return usualHits;
     return liveHits.map((hit) => withParts(withNote(hit, holdsInProduction(hit.judged, valuesByStack)), usualPart));
   });

@@ -82,6 +82,8 @@ test.each<[string, string, string, object[]]>([
     'a watched queue that nothing reads',
     [NO_DLQ, FROM_FUNCTION, POLLED, { RunnerRole: undefined, ParkedGrowth: undefined }],
   ],
+  ['concurrency-above-reserved', 'warning', 'a reservation of 200', [{ 'Runner.ReservedConcurrentExecutions': 200 }]],
+  ['concurrency-above-reserved', 'error', 'a reservation of 20', [{ 'Runner.ReservedConcurrentExecutions': 20 }]],
   ['pipe-throttled', 'warning', 'a throttled pipe', [PIPED, { 'Runner.ReservedConcurrentExecutions': 1 }]],
   ['scale-in-ignores-in-flight', 'warning', 'scale-in on depth', [{ Idle: alarm('Jobs', DEPTH, 1, SCALE_IN) }]],
   [

@@ -4,10 +4,8 @@ import { Assignment, Dialect, SetFix } from '../../fixes';
 import { coexist, LambdaFunction, Mapping } from '../../topology';
 import { known } from '../../topology/fault';
 import { activeMappingsOf } from '../../topology/queue-use';
+import { hasAmpleReservation } from '../../topology/reservations';
 import { defineRule } from '../rule';
-
-/** To use up this much takes a hundred batches in flight at once, which few queues ever see. */
-const AMPLE_RESERVATION = 100;
 
 export const concurrencyAboveReserved = defineRule({
   id: 'concurrency-above-reserved',
@@ -43,10 +41,9 @@ export const concurrencyAboveReserved = defineRule({
     const queues = mappings.map(({ queueArn }) => topology.find('queue', queueArn));
     const mayPark = queues.some((queue) => queue?.redrive !== undefined);
     const harm = mayPark ? 'use up receives and healthy messages are dead-lettered or delayed' : 'delay messages';
-    const isAmple = reserved >= AMPLE_RESERVATION * mappings.length;
     yield {
       part,
-      severity: mayPark && !isAmple ? 'error' : 'warning',
+      severity: mayPark && !hasAmpleReservation(fn, topology) ? 'error' : 'warning',
       impact: mayPark ? 'lost' : 'margin',
       setting: part.provisionedPollers ? 'mapping.maximumPollers' : 'mapping.maximumConcurrency',
       related: [fn, ...mappings, ...queues],

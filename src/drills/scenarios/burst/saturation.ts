@@ -3,6 +3,7 @@ import { LAMBDA } from '../../../aws/limits';
 import { Unknown } from '../../../aws/unknown';
 import { formatDuration } from '../../../common/duration';
 import { LambdaFunction } from '../../../topology';
+import { hasAmpleReservation } from '../../../topology/reservations';
 import { DrilledQueue } from '../../harness/drilled-queue';
 import { DrillRun } from '../../harness/run';
 import { Steps } from '../../harness/steps';
@@ -96,7 +97,8 @@ function observeFullLoad(run: DrillRun, fn: LambdaFunction, loadLength: number):
   if (parked) {
     const after = formatDuration(run.elapsed);
     const text = `${load}: throttles used up the receives of a healthy batch, and parked it after ${after}.`;
-    return { text, harm: 'parked', unknowns, run, exampleOrigin: parked.origin };
+    const severity = hasAmpleReservation(fn, run.drilled.topology) ? 'warning' : 'error';
+    return { text, harm: 'parked', severity, unknowns, run, exampleOrigin: parked.origin };
   }
   const endedEarly = run.elapsed < loadLength ? [new Unknown({ kind: 'load-ended', seconds: run.elapsed })] : [];
   return { text: `${load}, but nothing was parked.`, unknowns: [...unknowns, ...endedEarly], run };
