@@ -58,7 +58,19 @@ test('functions that invoke each other do not wait for each other for ever', asy
   expect(await app.invoke(2)).toBe(4);
 });
 
-test('nor do they when a handler of the test stands between them', async () => {
+test('a function that busy callers invoke stays warm, even when they fill every place', async () => {
+  const code = `const { Lambda } = require('@aws-sdk/client-lambda');
+    exports.handler = async () => (await new Lambda().invoke({ FunctionName: 'helper' })).Payload.transformToString();
+    exports.helper = async () => process.pid;`;
+  const Fn = samFunction({ Policies: [{ LambdaInvokePolicy: { FunctionName: 'helper' } }] });
+  const template = samTemplate({ Fn, Helper: samFunction({ FunctionName: 'helper', Handler: 'index.helper' }) });
+  const app = new App(project({ 'template.json': template, 'src/index.js': code }), { maxProcesses: 1 });
+  const helpers = (await app.invokeAll([1, 2, 3])).map((outcome: any) => outcome.response);
+  expect(helpers).toEqual(Array(3).fill(expect.stringMatching(/^\d+$/)));
+  expect(new Set(helpers).size).toBe(1);
+});
+
+test('functions do not wait for ever either when a handler of the test stands between them', async () => {
   const code = `const { Lambda } = require('@aws-sdk/client-lambda');
     exports.handler = async (event) =>
       event === 'last' ? 7 : (await new Lambda().invoke({ FunctionName: 'between' })).Payload.transformToString();`;

@@ -25,11 +25,19 @@ interface Job {
 class Lane {
   public readonly waiting: Job[] = [];
   public readonly idle: ExecutionEnvironment[] = [];
+  /** The functions that have invoked it. */
+  public readonly callers = new Set<Lane>();
   public size = 0;
   /** When its first process was ready. Until then no second one is started, unless that takes a whole turn. */
   public warmSince = Infinity;
 
   constructor(readonly runnable: RunnableFunction) {}
+
+  /** A function that calls it is at work, so an idle process is about to be needed again. */
+  public get isOnCall(): boolean {
+    for (const caller of this.callers) if (caller !== this && caller.size > caller.idle.length) return true;
+    return false;
+  }
 
   /** When the job may have a process of its own. */
   public startTimeOf({ since }: Job): number {
@@ -66,7 +74,8 @@ export class Pool {
     const invoker = this.host.endpoint.invoker ?? this.indirectInvokerOf(invocation);
     const job = { invocation, invoker, since: performance.now() };
     invocation.setDeadline(Infinity);
-    const { waiting } = this.laneOf(runnable);
+    const { waiting, callers } = this.laneOf(runnable);
+    if (invoker instanceof ExecutionEnvironment) callers.add(this.laneOf(invoker.runnable));
     if (invoker) waiting.unshift(job);
     else waiting.push(job);
     this.dispatch();
@@ -81,7 +90,7 @@ export class Pool {
 
   /** Starts a process without an invocation. Gives the error, if it does not start. */
   public tryOut(runnable: RunnableFunction): Promise<Error | undefined> {
-    if (this.environments.size >= this.cap) void this.spare()?.end();
+    if (this.taken >= this.cap) void this.spare()?.end();
     return new Promise((resolve) => this.start(this.laneOf(runnable), undefined, resolve));
   }
 
@@ -130,7 +139,7 @@ export class Pool {
       while (waiting.length > 0 && idle.length > 0) idle.pop()!.run(this.take(waiting, 0));
     }
     const nextStart = Math.min(...lanes.map((lane) => this.grow(lane, now)));
-    while (this.environments.size > this.cap && this.spare()) void this.spare()!.end();
+    while (this.taken > this.cap && this.spare()) void this.spare()!.end();
     this.isDispatching = false;
     this.host.activity.set(this, nextStart < Infinity);
     this.wakeAfter(Math.min(nextStart, this.refused.size > 0 && this.hasRoom ? now + GRACE : Infinity));
@@ -144,19 +153,19 @@ export class Pool {
       const startTime = lane.startTimeOf(lane.waiting[index]);
       // The wait of a job that was invoked counts against its invoker's timeout.
       if (startTime > now && !lane.waiting[index].invoker) return startTime;
-      if (this.environments.size >= this.cap) void this.spare()?.end();
+      if (this.taken >= this.cap) void this.spare()?.end();
       this.start(lane, this.take(lane.waiting, index));
     }
     return Infinity;
   }
 
   private startFirstJob(lane: Lane): void {
-    if (this.environments.size >= this.cap) void this.spare()?.end();
-    if (this.environments.size < this.cap) this.start(lane, this.take(lane.waiting, 0));
+    while (this.taken >= this.cap && this.spare()) void this.spare()!.end();
+    if (this.taken < this.cap) this.start(lane, this.take(lane.waiting, 0));
   }
 
   private get isFull(): boolean {
-    return this.environments.size >= this.cap && !this.spare();
+    return this.taken >= this.cap && !this.spare();
   }
 
   private indexOfBorrower({ waiting }: Lane): number {
@@ -173,9 +182,21 @@ export class Pool {
     return invocation;
   }
 
+  /** An idle process that is on call keeps the place that its caller lent, or each call would be a cold start. */
+  private keepsLoans(lane: Lane): boolean {
+    return lane.isOnCall && this.environments.size <= 2 * this.cap;
+  }
+
+  /** The places in use, of which there are `cap`. */
+  private get taken(): number {
+    let taken = this.environments.size;
+    for (const lane of this.lanes.values()) if (this.keepsLoans(lane)) taken -= lane.idle.length;
+    return taken;
+  }
+
   /** An idle process that may make way: its function has no work for it, or it has had its turn. */
   private spare(): ExecutionEnvironment | undefined {
-    const lanes = [...this.lanes.values()];
+    const lanes = [...this.lanes.values()].filter((lane) => !this.keepsLoans(lane));
     const unwanted = lanes.find(({ waiting, idle }) => idle.length > 0 && waiting.length === 0);
     return unwanted?.idle[0] ?? lanes.flatMap(({ idle }) => idle).find(hasHadItsTurn);
   }
