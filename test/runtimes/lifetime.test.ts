@@ -1,7 +1,7 @@
 /** These run the built command, since what is tested is the end of its process. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { AddressInfo, createServer, Socket } from 'node:net';
 import { join } from 'node:path';
 import { SQS } from '@aws-sdk/client-sqs';
@@ -11,21 +11,34 @@ import { until } from './until';
 const Jobs = { Type: 'AWS::SQS::Queue', Properties: { QueueName: 'jobs', VisibilityTimeout: 360 } };
 const CLI = join(__dirname, '../../bundle/cli.js');
 
+/** Each process runs `connect`, and so holds a connection that closes only when the process has ended. */
+async function startWitness() {
+  const open = new Set<Socket>();
+  const witness = createServer((socket) => {
+    open.add(socket);
+    socket.on('close', () => open.delete(socket)).on('error', () => {});
+    socket.resume();
+  });
+  await once(witness.listen(0, '127.0.0.1'), 'listening');
+  const connect = `require('node:net').connect(${(witness.address() as AddressInfo).port}, '127.0.0.1')`;
+  return { open, witness, connect };
+}
+
+test.each(['SIGKILL', 'SIGINT'] as const)('after %s in a build of --watch, nothing of it is left', async (signal) => {
+  const { open, witness, connect } = await startWitness();
+  const cwd = project({ 'cdk.json': { app: 'node app.js && true' }, 'app.js': connect });
+  const serve = spawn(process.execPath, [CLI, 'serve', '--watch', '--port', '0'], { cwd });
+  await until(() => open.size === 1);
+  serve.kill(signal);
+  witness.close();
+  await until(() => open.size === 0 && readdirSync(join(cwd, 'cdk.out')).length === 0);
+  expect(open.size).toBe(0);
+});
+
 test.each(['SIGKILL', 'SIGTERM', 'SIGHUP'] as const)(
   'after %s, no child, grandchild or file is left',
   async (signal) => {
-    // Each process holds a connection to this server, which closes only when the process has ended.
-    const open = new Set<Socket>();
-    const witness = createServer((socket) =>
-      open.add(
-        socket
-          .on('close', () => open.delete(socket))
-          .on('error', () => {})
-          .resume(),
-      ),
-    );
-    await once(witness.listen(0, '127.0.0.1'), 'listening');
-    const connect = `require('node:net').connect(${(witness.address() as AddressInfo).port}, '127.0.0.1')`;
+    const { open, witness, connect } = await startWitness();
     const InlineCode = `exports.handler = async () => {
     require('node:child_process').spawn(process.execPath, ['-e', ${JSON.stringify(connect)}], { stdio: 'ignore' });
     await require('node:events').once(${connect}, 'connect');

@@ -67,10 +67,15 @@ export class Child {
     for (const lines of this.outputs) lines.flush();
   }
 
-  public kill(): Promise<void> {
+  /** Keeps us alive until it has ended. */
+  public wait(): Promise<void> {
     this.process.ref();
-    this.killGroup();
     return this.exited;
+  }
+
+  public kill(): Promise<void> {
+    this.killGroup();
+    return this.wait();
   }
 
   private killGroup(): void {

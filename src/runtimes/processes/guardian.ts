@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 
 /** Windows has no process groups. There, the system ends a process's children with it. */
 export const HAS_PROCESS_GROUPS = process.platform !== 'win32';
@@ -12,6 +12,7 @@ const SCRIPT = `
   trap '' HUP INT TERM
   while read -r line; do groups=$line; done
   for group in $groups; do kill -s KILL -- "-$group"; done
+  for link in "$1"/elsewhere-*; do [ -L "$link" ] && rm -rf "$(readlink "$link")"; done
   rm -rf "$1"`;
 
 /** A shell that outlasts this process by a moment, even after `kill -9`, to end our children and remove our files. */
@@ -33,6 +34,11 @@ class Guardian {
     });
     shell.unref();
     this.input = (shell.stdin as Socket).unref().on('error', () => {});
+  }
+
+  /** Removes this temporary folder as well, when we end. */
+  public adopt(folder: string): void {
+    if (HAS_PROCESS_GROUPS) symlinkSync(resolve(folder), join(this.folder, `elsewhere-${basename(folder)}`));
   }
 
   public watch(group: number): void {

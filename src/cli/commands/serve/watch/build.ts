@@ -1,10 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { delimiter, resolve } from 'node:path';
 import { InputError } from '../../../../aws/errors';
+import { Child } from '../../../../runtimes/processes/child';
 
-/** Of a failed build's output, this many characters from the end are shown. */
-const OUTPUT_SHOWN = 4000;
+/** Of a failed build's output, this many lines from the end are shown. */
+const LINES_SHOWN = 40;
 
 /** What turns a project's sources into templates and code. */
 export interface Build {
@@ -25,7 +24,10 @@ export function commandBuild(command: string, paths: readonly string[]): Build {
   return { command, folder: '.', paths, run: (signal) => runCommand(command, '.', {}, signal), cleanUp() {} };
 }
 
-/** Runs a line of the project's own in a shell, with its tools on the PATH as in an npm script. */
+/**
+ * Runs a line of the project's own in a shell, with its tools on the PATH as in an npm script. Nothing that it starts
+ * outlives it, or us.
+ */
 export async function runCommand(
   command: string,
   folder: string,
@@ -33,19 +35,22 @@ export async function runCommand(
   signal: AbortSignal,
 ): Promise<void> {
   const PATH = resolve(folder, 'node_modules', '.bin') + delimiter + process.env.PATH;
-  const env = { ...process.env, PATH, ...variables };
-  const child = spawn(command, { shell: true, cwd: folder, env, signal, stdio: ['ignore', 'pipe', 'pipe'] });
-  let output = '';
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-OUTPUT_SHOWN)));
-  }
-  try {
-    const [code, killedBy] = await once(child, 'close');
-    if (code === 0) return;
-    const lines = output.split(/\r?\n/).filter((line) => line.trim() !== '');
-    throw new InputError(`"${command}" ended with ${killedBy ?? `exit code ${code}`}.`, lines);
-  } finally {
-    child.stdout.destroy();
-    child.stderr.destroy();
-  }
+  signal.throwIfAborted();
+  const output: string[] = [];
+  let failure: string | undefined;
+  const child = new Child(
+    { command, directory: folder, variables: { ...process.env, PATH, ...variables } as Record<string, string> },
+    {
+      onOutput(line) {
+        if (line.trim() !== '') output.push(line);
+        if (output.length > LINES_SHOWN) output.shift();
+      },
+      onExit: (how, code) => (failure = code === 0 ? undefined : code === null ? how : `exit code ${code}`),
+    },
+  );
+  const stop = (): void => void child.kill();
+  signal.addEventListener('abort', stop);
+  await child.wait();
+  signal.removeEventListener('abort', stop);
+  if (failure !== undefined) throw new InputError(`"${command}" ended with ${failure}.`, output);
 }

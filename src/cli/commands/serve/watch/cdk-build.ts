@@ -4,6 +4,7 @@ import { Build, runCommand } from './build';
 import { InputError } from '../../../../aws/errors';
 import { STAND_IN_REGION } from '../../../../aws/unknown';
 import { isJsonObject, JsonObject, parseJson } from '../../../../common/json';
+import { guardian } from '../../../../runtimes/processes/guardian';
 import { readText } from '../../../../template/files/read';
 
 /** What the CDK CLI adds to an app's context for `cdk synth`. */
@@ -29,6 +30,7 @@ export function cdkBuild(path: string, region: string | undefined): Build | unde
 
   mkdirSync(assembly, { recursive: true });
   const outdir = mkdtempSync(join(assembly, '.watch-'));
+  guardian().adopt(outdir);
   return {
     command: app,
     folder,
