@@ -1,4 +1,4 @@
-import { response } from './http';
+import { response, withHeader } from './http';
 import { errorTypeOf, Exchange, sqsQueryCode, statusOf, withQueryError } from './protocol';
 import { AwsError } from '../aws/errors';
 import { ApiRequest, ApiResponse } from '../aws/http';
@@ -58,6 +58,9 @@ export class JsonExchange implements Exchange {
 
   private respond(status: number, content: object): ApiResponse {
     const contentType = JSON_1_0.has(this.service) ? 'application/x-amz-json-1.0' : 'application/x-amz-json-1.1';
-    return response(status, contentType, JSON.stringify(content));
+    const plain = response(status, contentType, JSON.stringify(content));
+    if (this.service !== 'dynamodb') return plain;
+    // Without its checksum, the Go SDK warns of every answer.
+    return withHeader(plain, 'x-amz-crc32', String(process.getBuiltinModule('node:zlib').crc32(plain.body)));
   }
 }

@@ -1,9 +1,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { AddressInfo } from 'node:net';
+import { crc32 } from 'node:zlib';
 import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { allow, app, ORDERS_TABLE } from './app';
+import { Emulator } from '../../src/emulator';
 import { LocalTables } from '../../src/stores/local-tables';
+import { handleRequest } from '../../src/wire/handle-request';
 
 const Item = { id: { S: '1' }, customer: { S: 'c' } };
 const Key = { id: Item.id };
@@ -31,6 +34,13 @@ test("a handler finds the template's table ready, and no virtual time passes whi
   const elapsed = aws.elapsed;
   expect((await aws.attach(db()).getItem({ TableName, Key })).Item).toEqual(Item);
   expect([aws.elapsed, aws.notChecked]).toEqual([elapsed, []]);
+});
+
+test('an answer has the checksum of its body, as the Go SDK expects', async () => {
+  const authorization = 'AWS4-HMAC-SHA256 Credential=test/20300101/us-east-1/dynamodb/aws4_request';
+  const headers = { authorization, 'x-amz-target': 'DynamoDB_20120810.ListTables' };
+  const reply = await handleRequest(new Emulator(), { method: 'POST', url: '/', headers, body: '{}' });
+  expect(reply.headers['x-amz-crc32']).toBe(String(crc32(reply.body)));
 });
 
 test('a SimpleTable and a GlobalTable work, in one batch', async () => {
@@ -146,6 +156,15 @@ describe('a client with a local endpoint of its own', () => {
   test.each([TableName, 'orders-of-this-test'])('is denied without a grant, for the table %s', async (table) => {
     expect((await app({ resources }).asWork(put(table))).name).toBe('AccessDeniedException');
     expect(called).not.toHaveBeenCalled();
+  });
+
+  test('reaches it through AWS_ENDPOINT_URL of the whole test, where something listens', async () => {
+    const AWS_ENDPOINT_URL = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const environment = jest.replaceProperty(process, 'env', { ...process.env, AWS_ENDPOINT_URL });
+    const { asWork } = app({ resources, policies: [CRUD] });
+    environment.restore();
+    await asWork(put(TableName));
+    expect(called).toHaveBeenCalledTimes(1);
   });
 
   test('may use a table of another name, with a caveat', async () => {

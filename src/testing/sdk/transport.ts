@@ -1,8 +1,7 @@
-import { ApiRequest, ApiResponse, credentialScope } from '../../aws/http';
+import { TestWideEndpoint } from './test-wide-endpoint';
+import { ApiRequest, ApiResponse } from '../../aws/http';
 import { Driver, Execution, ExecutionHost } from '../../driver';
 import { Emulator } from '../../emulator';
-import { isEmulated, serviceSignedAs } from '../../emulator/services';
-import { storesOf } from '../../stores';
 
 /** What a call takes when it repeats one that changed nothing, so that a tight polling loop cannot stop the clock. */
 const REPEAT_LATENCY_MS = { sqs: 100, others: 5 };
@@ -11,19 +10,14 @@ const UNCHANGING_CALLS = Symbol('calls that changed nothing');
 
 /** A driver whose handlers reach this emulator with the clients that they make for themselves. */
 export function driverFor(emulator: Emulator, ioLimit: number | undefined): Driver {
-  const endpointOfAllClients = process.env.AWS_ENDPOINT_URL?.replace(/\/$/, '');
-  const routed = (call: ApiRequest): ApiRequest =>
-    call.ownEndpoint && call.ownEndpoint === endpointOfAllClients ? preferringEmulator(call, emulator) : call;
+  const testWide = new TestWideEndpoint(emulator);
   return new Driver(emulator, {
     ioLimit,
-    transport: (call, execution, signal) => callFromExecution(emulator, routed(call), execution, signal),
+    transport: (call, execution, signal) =>
+      testWide.mayGiveWay(call)
+        ? testWide.route(call).then((routed) => callFromExecution(emulator, routed, execution, signal))
+        : callFromExecution(emulator, call, execution, signal),
   });
-}
-
-/** Test set-ups often keep every client from AWS with a closed port. That counts only where nothing else answers. */
-function preferringEmulator(call: ApiRequest, emulator: Emulator): ApiRequest {
-  const service = serviceSignedAs(credentialScope(String(call.headers.authorization))?.service ?? '');
-  return isEmulated(service) || storesOf(emulator).forward ? { ...call, ownEndpoint: undefined } : call;
 }
 
 async function callFromExecution(
