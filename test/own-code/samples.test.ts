@@ -47,6 +47,13 @@ describe('the default sample', () => {
     }),
   });
 
+  test.each([true, false])('is what a bucket sends to the topic, with raw delivery %s', (isRaw) => {
+    const TopicConfigurations = [{ Event: 's3:ObjectCreated:*', Topic: ref('Events') }];
+    const Uploads = resource('S3::Bucket', { NotificationConfiguration: { TopicConfigurations } });
+    const body = bodyUnder({ ...subscribed(isRaw), Uploads });
+    expect((isRaw ? body : JSON.parse(body.Message)).Records[0].s3.object.key).toBe('sample-7');
+  });
+
   test("is in SNS's envelope, unless delivery is raw", () => {
     expect(bodyUnder(subscribed(false))).toMatchObject({ Type: 'Notification', Message: '{"id":"sample-7"}' });
     expect(bodyUnder(subscribed(true))).toEqual({ id: 'sample-7' });

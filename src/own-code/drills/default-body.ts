@@ -5,17 +5,28 @@ import { eventEnvelope } from '../../aws/eventbridge/envelope';
 import { Clock } from '../../emulator';
 import { URLS_ON_AWS } from '../../emulator/public-urls';
 import { envelope } from '../../emulator/sns/envelope';
-import { PlainRoute, Queue, RuleTarget, Subscription, Topology } from '../../topology';
+import { PlainRoute, Queue, Route, RuleTarget, Subscription, Topology } from '../../topology';
 
 const SENT_AT = Date.UTC(2030, 0, 1);
 
 /** A small JSON object, wrapped as the queue's topic or rule would wrap it; or the news that a bucket has one. */
 export function defaultBody(queue: Queue, topology: Topology, n: number): string {
-  const payload = { id: `sample-${n}` };
-  const id = `00000000-0000-4000-8000-${String(n).padStart(12, '0')}`;
   const route = topology.routesTo(queue.arn).find(({ enabled }) => enabled !== false);
-  if (route?.via === 'subscription' && route.rawDelivery !== true) return fromTopic(route, id, payload);
-  if (route?.via === 'rule' && route.input === undefined) return fromRule(route, id, payload);
+  if (route?.via === 'subscription') {
+    const toTopic = topology.routesTo(route.producerArn).find(({ enabled }) => enabled !== false);
+    const message = sentBy(toTopic, topology, n);
+    return route.rawDelivery === true ? message : fromTopic(route, idOf(n), message);
+  }
+  return sentBy(route, topology, n);
+}
+
+function idOf(n: number): string {
+  return `00000000-0000-4000-8000-${String(n).padStart(12, '0')}`;
+}
+
+function sentBy(route: Route | undefined, topology: Topology, n: number): string {
+  const payload = { id: `sample-${n}` };
+  if (route?.via === 'rule' && route.input === undefined) return fromRule(route, idOf(n), payload);
   if (route?.via === 'bucket') return fromBucket(route, topology, n);
   return JSON.stringify(payload);
 }
@@ -29,13 +40,13 @@ function fromBucket({ producerArn, logicalId, triggers = [] }: PlainRoute, topol
   });
 }
 
-function fromTopic({ producerArn, arn }: Subscription, messageId: string, payload: object): string {
+function fromTopic({ producerArn, arn }: Subscription, messageId: string, message: string): string {
   return envelope({
     messageId,
     topicArn: producerArn,
     subscriptionArn: arn,
     snsOrigin: URLS_ON_AWS.snsOrigin(producerArn),
-    message: JSON.stringify(payload),
+    message,
     timestamp: SENT_AT,
     signatureVersion: '1',
   });

@@ -129,7 +129,11 @@ function modelledBecause(cause: Cause, { queues }: DrillOptions): CodeUnderDrill
     againstPassing: (isFirstOpen) => [
       new Unknown({ kind: 'code-not-tried', because: isFirstOpen ? cause : undefined }),
     ],
-    assumptions: [`A model stands in for the code that consumes ${queues![0].label}.`],
+    assumptions: [
+      cause.kind === 'no-poison-known'
+        ? `The code that consumes ${queues![0].label} fails on no known message, so a model stands in for it in poison.`
+        : `A model stands in for the code that consumes ${queues![0].label}.`,
+    ],
   };
 }
 

@@ -9,6 +9,8 @@ import { IMPACT_TITLES } from '../impact-titles';
 
 export const WIDTH = 100;
 const STORY_WIDTH = 90;
+/** In characters. It leaves room for a denied call, with its role and its resource. */
+const LONGEST_STEP = 400;
 
 /** All that one drill showed. */
 export function drillDetails(result: DrillResult, report: DrillReport): string {
@@ -32,5 +34,10 @@ export function figureLine(figure: Figure): string {
 /** Each step starts with its time, and a long one is wrapped beside that. */
 export function storyLines({ story }: DrillResult): string[] {
   const times = formatStory(story.map(({ at }) => ({ at: at * 1000, text: '' })));
-  return story.flatMap(({ text }, index) => wrapAfter(times[index], text, STORY_WIDTH));
+  return story.flatMap(({ text }, index) => wrapAfter(times[index], shortened(text), STORY_WIDTH));
+}
+
+/** Handlers often log their whole event. The JSON report has all of it. */
+function shortened(text: string): string {
+  return text.length > LONGEST_STEP ? `${text.slice(0, LONGEST_STEP)}…` : text;
 }
