@@ -10,5 +10,7 @@ export default function bundleBootstraps(): void {
   const options = { absWorkingDir: SOURCES, bundle: true, platform: 'node', target: 'node20' } as const;
   buildSync({ ...options, entryPoints: ['node.ts'], outfile: join(OUTPUT, 'node.js') });
   buildSync({ ...options, entryPoints: ['node-imports.ts'], outfile: join(OUTPUT, 'node-imports.mjs'), format: 'esm' });
-  copyFileSync(join(SOURCES, 'python.py'), join(OUTPUT, 'python.py'));
+  for (const name of ['python.py', 'redirect.go', 'RedirectSdk1.java', 'RedirectSdk2.java']) {
+    copyFileSync(join(SOURCES, name), join(OUTPUT, name));
+  }
 }

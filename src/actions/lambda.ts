@@ -70,7 +70,8 @@ function readEvent(payload: string, type: string): unknown {
 
 function invokeAndWait(fn: EmulatedFunction, event: unknown, origin?: number, hops?: number): Promise<InvokeResult> {
   if (!fn.hasHandler) {
-    const remedy = "Give it one with handle() or handlers: 'auto' in a test, or with --handlers.";
+    const remedy =
+      "Give it one with handle() or handlers: 'auto' in a test, or with --handlers, which lists what cannot run.";
     throw new AwsError('NotEmulated', `${fn.label} has no handler here, so it cannot answer. ${remedy}`);
   }
   let answer: (result: InvokeResult) => void;

@@ -163,6 +163,7 @@ const WORDING: Wording = {
   'function-not-run': ({ name }) => `it invokes ${name}, which has no handler here`,
   'count-capped': ({ limit }) => `alarms count a value of this metric at most ${limit} times`,
   'host-not-emulated': ({ host }) => `it connects to ${host}; the call was refused`,
+  'own-endpoint': ({ variable }) => `${variable} sends its calls past the emulator, so its role is not checked there`,
   'io-still-open': ({ seconds }) =>
     `real I/O was still open after ${formatDuration(seconds)} (ioLimit), so the clock moved on without it`,
   'deploy-refused': ({ finding }) => `AWS would refuse to deploy it. ${finding}`,

@@ -158,6 +158,7 @@ type EmulatorCause =
   | { kind: 'function-not-run'; name: string }
   | { kind: 'count-capped'; limit: number }
   | { kind: 'host-not-emulated'; host: string }
+  | { kind: 'own-endpoint'; variable: string }
   | { kind: 'io-still-open'; seconds: number }
   | { kind: 'deploy-refused'; finding: string };
 

@@ -30,3 +30,6 @@ export function describeEmulatedServices(): string {
 export function serviceSignedAs(signingName: string): string {
   return signingName === 'monitoring' ? 'cloudwatch' : signingName;
 }
+
+/** A handler's calls to these are ours to answer, whatever endpoint its client has. */
+export const MESSAGING_SERVICES = ['sqs', 'sns', 'events', 'sts'];

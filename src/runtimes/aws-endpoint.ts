@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { ServerResponse } from 'node:http';
 import { setImmediate } from 'node:timers';
 import { Activity } from './activity';
+import { CALLER_HEADER } from './bootstrap/messages';
 import { listenOnLoopback, LoopbackServer } from './loopback';
+import { asAimed } from './redirected-call';
 import { Timekeeper } from './timekeeper';
 import { CallOptions } from '../actions';
 import { AwsError } from '../aws/errors';
@@ -73,13 +75,13 @@ export class AwsEndpoint {
 
   private async answer(request: ApiRequest, outgoing: ServerResponse): Promise<void> {
     // A presigned URL has the key in its query.
-    const key = ACCESS_KEY.exec(header(request, 'authorization') || request.url)?.[0];
+    const key = ACCESS_KEY.exec(header(request, CALLER_HEADER) || header(request, 'authorization') || request.url)?.[0];
     const client = this.clients.get(key ?? '');
     if (!client) return send(outgoing, errorResponse(request, new AwsError('AccessDenied', UNKNOWN_KEY)));
     const hangUp = new AbortController();
     outgoing.once('close', () => outgoing.writableEnded || hangUp.abort());
     try {
-      send(outgoing, await this.call(request, client, hangUp.signal));
+      send(outgoing, await this.call(asAimed(request, this.timekeeper.endpoint), client, hangUp.signal));
     } catch (error) {
       if (hangUp.signal.aborted) return;
       this.options.onFault?.(error);

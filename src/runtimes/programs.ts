@@ -1,5 +1,5 @@
 import { prepareCode } from './code/prepare';
-import { childVariables } from './launch/variables';
+import { childVariables, SERVICE_ENDPOINT } from './launch/variables';
 import { FunctionPlan, ProgramPlan, WorkerPlan } from './plan';
 import { Program } from './processes/child';
 import { Scratch } from './processes/scratch';
@@ -17,8 +17,6 @@ export type ProgramFactory = (endpoint: string) => Promise<Program>;
 
 export interface ProgramOptions {
   readonly snapshot?: boolean;
-  /** Where the emulator is served, if it is. */
-  readonly servedAt?: string;
 }
 
 /** Turns plans into programs. A function's code is laid out once, when its first process starts. */
@@ -62,25 +60,33 @@ export class Programs {
     declared: Variables,
   ): ProgramFactory {
     const { scratch, emulator } = this;
-    const { snapshot, servedAt } = this.options;
+    const { snapshot } = this.options;
     const overrides = plan.environment;
     const build: ProgramFactory = async (endpoint) => {
       this.addCaveats(label, declared, overrides);
       const localize = servedUrls(() => endpoint, emulator.topology).withQueueUrls;
       const variables = childVariables({ region, endpoint, home: scratch.folderFor('home'), declared, overrides });
-      return plan.launcher!.program({
+      const program = await plan.launcher!.program({
         variables: Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, localize(value)])),
         prepare: () => prepareCode(plan.code!, { scratch, snapshot, localize }),
-        servedHost: servedAt && new URL(servedAt).host,
       });
-    };
-    let program: Promise<Program> | undefined;
-    return (endpoint) => {
-      // A build that failed is tried again, since the user may have mended the code.
-      program ??= build(endpoint);
-      program.catch(() => (program = undefined));
+      if (!program.hasPipe) this.noteOwnEndpoints(label, overrides);
       return program;
     };
+    let built: Promise<Program> | undefined;
+    return (endpoint) => {
+      // A build that failed is tried again, since the user may have mended the code.
+      built ??= build(endpoint);
+      built.catch(() => (built = undefined));
+      return built;
+    };
+  }
+
+  /** Only our own bootstraps bring us the calls that a program aims at another endpoint. */
+  private noteOwnEndpoints(label: string, overrides: Variables): void {
+    for (const variable of Object.keys(overrides).filter((name) => SERVICE_ENDPOINT.test(name))) {
+      this.emulator.addCaveat(label, { kind: 'own-endpoint', variable });
+    }
   }
 
   private addCaveats(label: string, declared: Variables, overrides: Variables): void {

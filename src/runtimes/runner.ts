@@ -61,7 +61,7 @@ export class Runner {
     this.plans = new Map(functions.map((plan) => [plan.fn.arn, plan]));
     this.host = { emulator, timekeeper, activity, endpoint: new AwsEndpoint(emulator, timekeeper, activity, options) };
     this.pool = new Pool(this.host, maxProcesses);
-    this.programs = new Programs(emulator, { snapshot, servedAt: timekeeper.endpoint });
+    this.programs = new Programs(emulator, { snapshot });
     const stopListening = emulator.listen((event) => {
       if (event.type !== 'completed' || event.outcome.kind !== 'timed-out') return;
       emulator.clock.after(0, () => this.pool.abandon(event.invocation));
@@ -151,7 +151,7 @@ export class Runner {
 
   private async layOut(plan: FunctionPlan): Promise<Error | undefined> {
     try {
-      this.runnableOf(plan).program(await this.host.endpoint.open());
+      await this.runnableOf(plan).program(await this.host.endpoint.open());
       return undefined;
     } catch (error) {
       if (error instanceof InputError) return error;

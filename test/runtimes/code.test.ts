@@ -153,6 +153,15 @@ test.each([
   expect([...emulator.functions.values()]).toMatchObject([{ hasHandler: false }]);
 });
 
+test.each([
+  ['v1.18.45', 'config v1.18.45) ignores AWS_ENDPOINT_URL'],
+  ['v1.9.0', 'config v1.9.0) ignores AWS_ENDPOINT_URL'],
+  ['v1.21.0', 'exit status 3'],
+])('an executable that lists %s of the Go SDK fails with "%s"', async (version, message) => {
+  const bootstrap = `#!/bin/sh\nexit 3\ndep\tgithub.com/aws/aws-sdk-go-v2/config\t${version}\th1:`;
+  await expect(appOf({ 'src/bootstrap': bootstrap }, { Runtime: 'provided.al2023' }).invoke()).rejects.toThrow(message);
+});
+
 test('a trial names the code that does not load, and a snapshot keeps the last good version', async () => {
   const good = appOf(
     { 'src/index.js': 'exports.handler = async ({ exit }) => (exit ? process.exit(1) : 1)' },

@@ -4,12 +4,11 @@ import { MemorySocket } from './memory-socket';
 import { AnyFunction, patch, patchInExecution } from './patch';
 import { isAws, isLoopback } from '../../aws/hosts';
 import { credentialScope } from '../../aws/http';
+import { MESSAGING_SERVICES } from '../../emulator/services';
 import { currentExecution } from '../current-execution';
 import { Execution } from '../execution';
 import { processWide } from '../process-wide';
 import { unsupportedNode } from '../unsupported-node';
-
-const MESSAGING_SERVICES = ['sqs', 'sns', 'events', 'sts'];
 
 /**
  * The `Object.prototype` of each test file that may not reach AWS. Jest's files share `node:http` but each has its own

@@ -1,5 +1,9 @@
 /** What we and our Node.js and Python bootstraps say to each other: a line of JSON each time, on file descriptor 3. */
 
+/** The headers of a call that was aimed elsewhere and is sent to us: where it was going, and the process's key. */
+export const AIMED_AT_HEADER = 'x-cdk-safe-queues-aimed-at';
+export const CALLER_HEADER = 'x-cdk-safe-queues-caller';
+
 /** An error as Lambda's runtimes report one. */
 export interface ReportedError {
   readonly errorType?: string;
@@ -37,6 +41,4 @@ export interface NodeStart {
   readonly layersFolder?: string;
   /** Up to Node.js 22, Lambda waits for a synchronous handler to call back. Later, it takes what that returns. */
   readonly hasCallbacks: boolean;
-  /** The host and port of `serve`, which a queue URL in a message may name. */
-  readonly servedHost?: string;
 }

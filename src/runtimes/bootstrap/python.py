@@ -10,6 +10,7 @@ import time
 
 PIPE = 3
 LEVELS = ((40, "error"), (30, "warn"), (20, "info"), (0, "debug"))
+STRAY_HOST = r"\.(amazonaws\.com(\.cn)?|api\.aws)$|^(localhost|127(\.\d+){3}|::1)$"
 
 
 class RuntimeFault(Exception):
@@ -39,27 +40,56 @@ class LambdaContext:
         sys.stdout.write(str(text))
 
 
-class LoggingImporter:
-    """Gives the root logger a handler, as Lambda does. Importing logging is slow, so it waits until the code does."""
+class AfterImport:
+    """Sets a module up once the code has imported it. To import it ourselves would slow every start."""
+
+    def __init__(self, name, set_up):
+        self.name = name
+        self.set_up = set_up
 
     def find_spec(self, name, path=None, target=None):
-        if name != "logging":
+        if name != self.name:
             return None
         from importlib.machinery import PathFinder
 
-        sys.meta_path.remove(self)
-        spec = PathFinder.find_spec(name)
+        spec = PathFinder.find_spec(name, path)
+        if spec is None:
+            return None
         execute = spec.loader.exec_module
 
         def execute_and_set_up(module):
             execute(module)
-            set_up_logging(module)
+            self.set_up(module)
 
         spec.loader.exec_module = execute_and_set_up
         return spec
 
 
+def keep_sdk_calls_local(httpsession):
+    """Sends us the calls that are aimed at AWS, as an old boto3's are, or at another local endpoint."""
+    import copy
+    import re
+    from urllib.parse import urlsplit
+
+    plain_send = httpsession.URLLib3Session.send
+
+    def send_to_us(session, request):
+        url = urlsplit(request.url)
+        origin = f"{url.scheme}://{url.netloc}"
+        is_stray = origin != endpoint and re.search(STRAY_HOST, url.hostname or "")
+        if is_stray and "AWS4-HMAC-SHA256 " in str(request.headers.get("Authorization")):
+            request = copy.copy(request)
+            request.url = endpoint + request.url[len(origin):]
+            request.headers["x-cdk-safe-queues-aimed-at"] = origin
+            request.headers["x-cdk-safe-queues-caller"] = access_key
+        return plain_send(session, request)
+
+    httpsession.URLLib3Session.send = send_to_us
+
+
 def set_up_logging(logging):
+    """Gives the root logger a handler, as Lambda does."""
+
     class LambdaLoggerHandler(logging.Handler):
         def emit(self, record):
             record.aws_request_id = request_id
@@ -141,6 +171,7 @@ def serve():
 
 if __name__ == "__main__":
     request_id = ""
+    endpoint, access_key = os.environ["AWS_ENDPOINT_URL"], os.environ["AWS_ACCESS_KEY_ID"]
     replies = open(PIPE, "wb", closefd=False)
     os.set_inheritable(PIPE, False)
     sys.path[:1] = sys.argv[1:]
@@ -148,5 +179,6 @@ if __name__ == "__main__":
     if "logging" in sys.modules:
         set_up_logging(sys.modules["logging"])
     else:
-        sys.meta_path.insert(0, LoggingImporter())
+        sys.meta_path.insert(0, AfterImport("logging", set_up_logging))
+    sys.meta_path.insert(0, AfterImport("botocore.httpsession", keep_sdk_calls_local))
     serve()

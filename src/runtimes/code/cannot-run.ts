@@ -13,6 +13,7 @@ export type CannotRun = Readonly<
   | { problem: 'foreign-executable'; path: string }
   | { problem: 'no-interpreter'; command: string }
   | { problem: 'no-java-client' }
+  | { problem: 'old-go-sdk'; version: string }
 >;
 
 export const JAVA_CLIENT = 'com.amazonaws:aws-lambda-java-runtime-interface-client:2.10.1';
@@ -31,7 +32,7 @@ export function describeCannotRun(reason: CannotRun): string {
     case 'not-built':
       return (
         `${shownPath(reason.path)} has no ${reason.lacks}. ` +
-        `Build it first, with "sam build" or the app's own build, or ${GIVE_A_COMMAND}.`
+        `Build it first, with "sam build" or into that folder, or ${GIVE_A_COMMAND}.`
       );
     case 'no-esbuild':
       return 'It is built with esbuild, which the project lacks. Run "npm install --save-dev esbuild", or "sam build".';
@@ -46,6 +47,11 @@ export function describeCannotRun(reason: CannotRun): string {
       );
     case 'no-interpreter':
       return `There is no working ${reason.command} on the PATH. Install it, or ${GIVE_A_COMMAND}.`;
+    case 'old-go-sdk':
+      return (
+        `Its AWS SDK (config ${reason.version}) ignores AWS_ENDPOINT_URL, and would call AWS. ` +
+        `Run "go get -u github.com/aws/aws-sdk-go-v2/...". If the code sets its own endpoint, ${GIVE_A_COMMAND}.`
+      );
     case 'no-java-client':
       return `It needs Lambda's Java runtime client. Run "mvn dependency:get -Dartifact=${JAVA_CLIENT}" once.`;
   }

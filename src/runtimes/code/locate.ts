@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { localCopyOf } from './assets';
 import { CannotRun } from './cannot-run';
-import { isFileAt, isFolderAt, moduleFoldersFrom, onPath } from './folders';
+import { foldersUpFrom, isFileAt, isFolderAt, moduleFoldersFrom, onPath } from './folders';
 import { CodeSource, LocatedCode, LocatedLayer, RuntimeFamily } from './located';
 import { nodeFileOf, splitNodeHandler } from './node-entry';
 import { LambdaFunction } from '../../topology';
@@ -47,8 +47,15 @@ export function locateCode(fn: LambdaFunction): LocatedCode | CannotRun {
     missingLayers: layers.filter((_, index) => !located[index]).map(({ name }) => name),
     builtFolder,
     projectFolder: dirname(content.templateFile),
-    watchPaths: sources.flatMap((each) => (each.kind === 'inline' ? [] : [each.path])),
+    watchPaths: sources.flatMap((each) => pathsToWatch(each, content)),
   };
+}
+
+/** A build also takes sources from outside the function's own folder, such as a package that functions share. */
+function pathsToWatch(source: CodeSource, { templateFile }: DeclaredContent): string[] {
+  if (source.kind === 'inline') return [];
+  if (source.kind === 'go') return [source.module];
+  return source.kind === 'esbuild' ? [source.path, resolve(dirname(templateFile))] : [source.path];
 }
 
 function declaredSource({ origin, templateFile }: DeclaredContent): CodeSource | CannotRun {
@@ -80,7 +87,9 @@ function runnableSource(
   }
   const lacks = missingEntry(path, content, family, runtime, handler);
   const isGo = family === 'provided' && lacks !== undefined && readdirSync(path).some((name) => name.endsWith('.go'));
-  if (isGo && onPath('go')) return { kind: 'go', path };
+  if (isGo && onPath('go')) return { kind: 'go', path, module: foldersUpFrom(path).find(holds('go.mod')) ?? path };
+  const isMaven = family === 'java' && lacks !== undefined && isFileAt(join(path, 'pom.xml'));
+  if (isMaven && onPath('mvn')) return { kind: 'maven', path };
   return lacks === undefined ? source : { problem: 'not-built', path, lacks };
 }
 
@@ -109,6 +118,10 @@ function missingEntry(
 
 function isIn(folder: string): (name: string) => boolean {
   return (name) => isFileAt(join(folder, name));
+}
+
+function holds(name: string): (folder: string) => boolean {
+  return (folder) => isFileAt(join(folder, name));
 }
 
 export function executableName(runtime: string, handler: string): string {

@@ -8,8 +8,10 @@ export type CodeSource = Readonly<
   /** A zip or a jar. */
   | { kind: 'archive'; path: string }
   | { kind: 'inline'; text: string }
-  /** The sources of a Go program. */
-  | { kind: 'go'; path: string }
+  /** The sources of a Go program, and the folder of its module. */
+  | { kind: 'go'; path: string; module: string }
+  /** The sources of a Java function, with their `pom.xml`. */
+  | { kind: 'maven'; path: string }
   /** Sources that `sam build` would bundle. `esbuild` is the path of the project's own copy. */
   | { kind: 'esbuild'; path: string; properties: JsonObject; esbuild: string }
 >;

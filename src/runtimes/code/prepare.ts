@@ -25,8 +25,8 @@ export interface PrepareOptions {
 }
 
 /**
- * Unzips, writes or bundles the code as needed. A plain folder is used where it is, and Go sources get an empty folder
- * to be compiled into. Throws `InputError`.
+ * Unzips, writes or bundles the code as needed. A plain folder is used where it is, and sources that a launcher
+ * compiles get an empty folder. Throws `InputError`.
  */
 export function prepareCode(code: LocatedCode, options: PrepareOptions = {}): PreparedCode {
   const { scratch = new Scratch(), snapshot = false, localize = (text) => text } = options;

@@ -1,15 +1,31 @@
-import { InputError } from '../../aws/errors';
-import { shownPath } from '../code/cannot-run';
-import { Child } from '../processes/child';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { builtOnce, runBuild, stampsOf } from './builds';
+import { BOOTSTRAPS } from './paths';
+import { CodeSource } from '../code/located';
 
-/** Compiles a Go program for this machine. As any build, it runs with the user's own environment. */
-export async function compileGo(directory: string, executable: string): Promise<void> {
-  const command = ['go', 'build', '-buildvcs=false', '-tags', 'lambda.norpc', '-o', executable, '.'];
-  const output: string[] = [];
-  const variables = process.env as Record<string, string>;
-  const succeeded = await new Promise<boolean>((resolve) => {
-    const onExit = (_how: string, code: number | null): void => resolve(code === 0);
-    new Child({ command, directory, variables }, { onOutput: (line) => output.push(line), onExit });
+/** How a Go executable lists the module that configures version 2 of the AWS SDK. Its version follows. */
+const CONFIG_MODULE = 'dep\tgithub.com/aws/aws-sdk-go-v2/config\t';
+/** Version 1.21 of that module is the first to read `AWS_ENDPOINT_URL`. */
+const BEFORE_ENDPOINT_VARIABLE = /^v(0\.\d+|1\.(1?\d|20))\.\d+/;
+
+/** The version of its AWS SDK, if that is one whose calls we cannot keep from going to AWS. */
+export function oldGoSdkIn(executable: string): string | undefined {
+  const bytes = readFileSync(executable);
+  const start = bytes.indexOf(CONFIG_MODULE);
+  if (start < 0) return undefined;
+  const versionAt = start + CONFIG_MODULE.length;
+  return BEFORE_ENDPOINT_VARIABLE.exec(bytes.toString('latin1', versionAt, versionAt + 'v1.00.000'.length))?.[0];
+}
+
+/** Compiles a Go program for this machine, and gives the executable. Rejects with `InputError`. */
+export async function compileGo({ path, module }: Extract<CodeSource, { kind: 'go' }>): Promise<string> {
+  const folder = await builtOnce(['go', path, ...stampsOf(module)], (output) => {
+    // An overlay adds a file to the program without writing into the user's folder.
+    const overlay = join(output, 'overlay.json');
+    writeFileSync(overlay, JSON.stringify({ Replace: { '0_cdk_safe_queues.go': join(BOOTSTRAPS, 'redirect.go') } }));
+    const flags = ['-buildvcs=false', '-tags', 'lambda.norpc', '-overlay', overlay];
+    return runBuild('go build', ['go', 'build', ...flags, '-o', join(output, 'bootstrap'), '.'], path);
   });
-  if (!succeeded) throw new InputError(`go build failed in ${shownPath(directory)}:`, output);
+  return join(folder, 'bootstrap');
 }

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { Launcher } from './launcher';
+import { redirectsFor } from './java-redirects';
+import { BUILD_LIMIT, Launcher } from './launcher';
+import { compileWithMaven } from './maven';
 import { codeVariables } from './paths';
 import { CannotRun } from '../code/cannot-run';
 import { isFileAt, isFolderAt, onPath } from '../code/folders';
@@ -15,6 +17,8 @@ const CLIENT_ARTIFACTS = [
   'aws-lambda-java-core',
   'aws-lambda-java-serialization',
 ];
+/** Recent versions of the client also need this part of the SDK, or exit after each invocation. */
+const SDK_UTILITIES = ['software/amazon/awssdk', 'utils-lite'] as const;
 /** Lambda's own choices, which favour a quick start. */
 const JVM_FLAGS = ['-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1'];
 
@@ -23,17 +27,25 @@ export function javaLauncher(code: LocatedCode): Launcher | CannotRun {
   const { JAVA_HOME } = process.env;
   const java = JAVA_HOME && isFileAt(join(JAVA_HOME, 'bin', 'java')) ? join(JAVA_HOME, 'bin', 'java') : onPath('java');
   if (java === undefined) return { problem: 'no-interpreter', command: 'java' };
-  const client = CLIENT_ARTIFACTS.map(newestJarOf);
+  const client = CLIENT_ARTIFACTS.map((artifact) => newestJarOf('com/amazonaws', artifact));
   if (client.includes(undefined)) return { problem: 'no-java-client' };
   const version = versionOf(java);
   return {
     otherVersion:
       version === undefined || code.runtime.split('.')[0] === `java${version}` ? undefined : `Java ${version}`,
-    program({ variables, prepare }) {
-      const prepared = prepare();
+    initLimit: code.source.kind === 'maven' ? BUILD_LIMIT : undefined,
+    async program({ variables, prepare }) {
+      const { source } = code;
+      const prepared = {
+        ...prepare(),
+        ...(source.kind === 'maven' && { folder: await compileWithMaven(source.path) }),
+      };
       const { folder, layersFolder, handler } = prepared;
       const libraries = [join(folder, 'lib'), folder, ...(layersFolder ? [join(layersFolder, 'java', 'lib')] : [])];
-      const classPath = [...client, folder, ...libraries.flatMap(jarsIn)].join(delimiter);
+      const ofFunction = [folder, ...libraries.flatMap(jarsIn)];
+      const redirects = await redirectsFor(java, ofFunction);
+      // The function's own SDK may have a newer copy of the utilities, so ours comes last.
+      const classPath = [client, redirects, ofFunction, newestJarOf(...SDK_UTILITIES) ?? []].flat().join(delimiter);
       return {
         command: [java, ...JVM_FLAGS, '-cp', classPath, CLIENT_CLASS, handler],
         directory: folder,
@@ -43,8 +55,8 @@ export function javaLauncher(code: LocatedCode): Launcher | CannotRun {
   };
 }
 
-function newestJarOf(artifact: string): string | undefined {
-  const folder = join(homedir(), '.m2', 'repository', 'com', 'amazonaws', artifact);
+function newestJarOf(group: string, artifact: string): string | undefined {
+  const folder = join(homedir(), '.m2', 'repository', group, artifact);
   const versions = isFolderAt(folder) ? readdirSync(folder) : [];
   return versions
     .sort((first, second) => second.localeCompare(first, 'en', { numeric: true }))

@@ -8,8 +8,6 @@ export const BUILD_LIMIT = 300;
 export interface LaunchContext {
   /** Those of Lambda, the template and the settings. */
   readonly variables: Readonly<Record<string, string>>;
-  /** The host and port of `serve`. */
-  readonly servedHost?: string;
   /** Lays out the code. Throws `InputError`. */
   prepare(): PreparedCode;
 }

@@ -15,7 +15,7 @@ export function nodeLauncher(code: LocatedCode): Launcher {
   return {
     otherVersion: wanted === actual ? undefined : `Node.js ${actual}`,
     importRemedy: 'If it is a package, even one that Lambda supplies, add it to the project with "npm install".',
-    program({ variables, prepare, servedHost }) {
+    program({ variables, prepare }) {
       const prepared = prepare();
       const { folder, layersFolder, handler } = prepared;
       const { modulePath, exportPath } = splitNodeHandler(handler);
@@ -30,7 +30,6 @@ export function nodeLauncher(code: LocatedCode): Launcher {
         importPaths: needsHooks ? modulePaths : undefined,
         layersFolder,
         hasCallbacks: wanted <= LAST_VERSION_WITH_CALLBACKS,
-        servedHost,
       };
       const flags = code.source.kind === 'esbuild' ? ['--enable-source-maps'] : [];
       return {

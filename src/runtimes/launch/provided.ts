@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { compileGo } from './go';
+import { compileGo, oldGoSdkIn } from './go';
 import { BUILD_LIMIT, Launcher } from './launcher';
 import { codeVariables } from './paths';
 import { InputError } from '../../aws/errors';
@@ -24,11 +24,13 @@ export function providedLauncher({ source, runtime, handler }: LocatedCode): Lau
     async program({ variables, prepare }) {
       const prepared = prepare();
       const { folder, layersFolder = folder } = prepared;
-      if (source.kind === 'go') await compileGo(source.path, join(folder, name));
-      const executable = [join(folder, name), join(layersFolder, name)].find(isFileAt);
+      const places = [join(folder, name), join(layersFolder, name)];
+      const executable = source.kind === 'go' ? await compileGo(source) : places.find(isFileAt);
       const path = source.kind === 'inline' ? folder : source.path;
       if (!executable) throw new InputError(describeCannotRun({ problem: 'not-built', path, lacks: name }));
       if (isForeign(executable)) throw new InputError(describeCannotRun({ problem: 'foreign-executable', path }));
+      const oldSdk = oldGoSdkIn(executable);
+      if (oldSdk) throw new InputError(describeCannotRun({ problem: 'old-go-sdk', version: oldSdk }));
       return { command: [executable], directory: folder, variables: codeVariables(prepared, variables) };
     },
   };

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Launcher } from './launcher';
 import { BOOTSTRAPS, codeVariables, localSearchPath } from './paths';
-import { CannotRun } from '../code/cannot-run';
+import { CannotRun, shownPath } from '../code/cannot-run';
 import { foldersUpFrom, isFileAt, onPath } from '../code/folders';
 import { LocatedCode } from '../code/located';
 
@@ -24,9 +24,10 @@ export function pythonLauncher(code: LocatedCode): Launcher | CannotRun {
   const interpreter = command === undefined ? undefined : interpreterBehind(command);
   if (!interpreter) return { problem: 'no-interpreter', command: 'python3' };
   const { executable, version, userBase } = interpreter;
+  const install = installCommand(executable, code);
   return {
     otherVersion: code.runtime === `python${version}` ? undefined : `Python ${version}`,
-    importRemedy: `If it is a package, even one that Lambda supplies, add it with "${executable} -m pip install".`,
+    importRemedy: `If it is a package, even one that Lambda supplies, add it with "${install}".`,
     program({ variables: { PYTHONPATH, ...variables }, prepare }) {
       const prepared = prepare();
       const { folder, layersFolder } = prepared;
@@ -43,6 +44,11 @@ export function pythonLauncher(code: LocatedCode): Launcher | CannotRun {
       };
     },
   };
+}
+
+function installCommand(python: string, { source }: LocatedCode): string {
+  const requirements = source.kind === 'folder' ? join(source.path, 'requirements.txt') : '';
+  return `${python} -m pip install${isFileAt(requirements) ? ` boto3 -r ${shownPath(requirements)}` : ''}`;
 }
 
 function pythonFor({ projectFolder }: LocatedCode): string | undefined {

@@ -11,7 +11,7 @@ const INHERITED = [
 /** These would give an SDK other credentials than ours, or make it ignore our endpoint. */
 const OTHER_CREDENTIALS = /^AWS_((DEFAULT_)?PROFILE$|ROLE_ARN$|WEB_IDENTITY_|CONTAINER_|BEARER_TOKEN_|CREDENTIAL_)/;
 const OTHER_ENDPOINTS = /^AWS_(IGNORE_CONFIGURED_ENDPOINT_URLS|USE_(FIPS|DUALSTACK)_ENDPOINT)$/;
-const SERVICE_ENDPOINT = /^AWS_ENDPOINT_URL_/;
+export const SERVICE_ENDPOINT = /^AWS_ENDPOINT_URL_/;
 
 export interface VariableSources {
   readonly region: string;
@@ -40,6 +40,8 @@ export function childVariables({ region, endpoint, home, declared, overrides }: 
     AWS_DEFAULT_REGION: region,
     // No X-Ray daemon listens, and its SDKs should not fail for want of a segment.
     AWS_XRAY_CONTEXT_MISSING: 'LOG_ERROR',
+    // That warning is about this machine's Node.js, and would count as an error that the handler logged.
+    AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
     ...Object.fromEntries(given.filter(([name]) => !OTHER_CREDENTIALS.test(name) && !OTHER_ENDPOINTS.test(name))),
     AWS_ENDPOINT_URL: endpoint,
     AWS_SECRET_ACCESS_KEY: 'emulated',
