@@ -41,8 +41,9 @@ export class AddressState<Key extends string> {
     };
     history.scrollRestoration = 'manual';
     addEventListener('hashchange', show);
-    for (const event of ['click', 'scrollend', 'beforeunload'])
+    for (const event of ['click', 'scrollend', 'beforeunload']) {
       addEventListener(event, () => this.rememberPlace(), true);
+    }
     show();
   }
 

@@ -1,11 +1,11 @@
 import { GraphAlarm } from './graph';
 import { and, isKnown, or, Value } from '../../aws/unknown';
 import { Alarm, Index, isScaling, LambdaFunction, MetricAlarm, Queue, scopedName, Topology } from '../../topology';
+import { denialOf } from '../../topology/access/denials';
 import { isAnnounced } from '../../topology/alerting/announcements';
 import { audienceOf, reachesSomeone } from '../../topology/alerting/audience';
 import { isHeard, setOffBy, withComposites } from '../../topology/alerting/composites';
 import { expectsRoutingElsewhere } from '../../topology/alerting/elsewhere';
-import { denialOf } from '../../topology/access/denials';
 import { oncePerTopology } from '../../topology/derived';
 import { outside } from '../../topology/outside';
 

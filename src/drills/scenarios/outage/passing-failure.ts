@@ -41,8 +41,9 @@ export function* passingFailure(drilled: DrilledQueue): Steps<DrillEvidence> {
   const ofRetries = drilled.deadLetterQueue ? drilled.unknowns.about('timing') : [];
   const unknowns = [...drilled.unknowns.about('redrive', 'retention'), ...ofRetries];
   const measurements = run.measured({ rideOutHarmed: harmed?.count ?? 0 });
-  if (!harmed)
+  if (!harmed) {
     return { observations: [{ text: `${scenario}, nothing was parked or lost.`, unknowns, run }], measurements };
+  }
 
   const { harm, count, exampleOrigin } = harmed;
   const share = `${count} of ${plural(MESSAGES, 'healthy message')} ${count === 1 ? 'was' : 'were'} ${harm}`;

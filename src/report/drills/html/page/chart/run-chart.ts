@@ -43,8 +43,9 @@ export class RunChart {
 
     const { plots } = this;
     Object.assign(plots, { ariaValueMin: '0', ariaValueMax: String(this.length) });
-    for (const type of ['pointerdown', 'pointermove'] as const)
+    for (const type of ['pointerdown', 'pointermove'] as const) {
       plots.addEventListener(type, (event) => this.onPointer(event));
+    }
     // A finger leaves as soon as it is lifted, and its reading should stay.
     plots.addEventListener('pointerleave', ({ pointerType }) => pointerType === 'mouse' && this.select(undefined));
     plots.addEventListener('blur', () => this.select(undefined));
