@@ -14,12 +14,9 @@ const ROOT = join(__dirname, '..');
 
 async function main(): Promise<void> {
   bundlePages();
-  const { stdout, stderr } = await cli(
-    'drill',
-    join(ROOT, 'examples', 'invoice-fan-out', 'cdk.out'),
-    '--format',
-    'html',
-  );
+  // The page shows the template's path as it was given.
+  process.chdir(join(ROOT, 'examples', 'invoice-fan-out'));
+  const { stdout, stderr } = await cli('drill', 'cdk.out', '--format', 'html');
   if (!stdout) throw new Error(stderr);
   const folder = mkdtempSync(join(tmpdir(), 'report-'));
   const browser = await launchChromium();
@@ -27,15 +24,13 @@ async function main(): Promise<void> {
     writeFileSync(join(folder, 'report.html'), stdout);
     const page = await browser.newPage({ viewport: { width: 1280, height: 1000 }, colorScheme: 'light' });
     await page.goto(pathToFileURL(join(folder, 'report.html')).href);
-    await page.locator('tbody a[href$=outage]').first().click();
-    const drill = page.locator('article').first();
-    await drill.locator('canvas').first().waitFor();
-    await drill.blur();
+    await page.locator('td[data-drill=outage] a').first().click();
+    const { y, height } = (await page.locator('.run').nth(1).boundingBox())!;
     await page.mouse.move(0, 0);
-    const { y, height } = (await drill.boundingBox())!;
     await page.screenshot({
       path: join(ROOT, 'docs', 'report.png'),
-      clip: { x: 0, y: 0, width: 1280, height: y + height + 11 },
+      fullPage: true,
+      clip: { x: 0, y: 0, width: 1280, height: y + height + 1 },
     });
   } finally {
     await browser.close();

@@ -47,7 +47,7 @@ export function alarmsFiredSoFar({ emulator }: DrillRun): Set<string> {
 
 /** Runs healthy traffic and then no traffic, and notes which alarms fire. */
 function* measureBaseline(drilled: DrilledQueue): Steps<AlarmBaseline> {
-  const alarmWindow = longestAlarmWindow(drilled.topologyFor({ withAlarms: true }));
+  const alarmWindow = longestAlarmWindow(drilled.topologyFor({ withAlarms: true, withoutChart: true }));
   if (alarmWindow === 0) return NO_ALARMS;
   const warmUpTime = Math.min(alarmWindow, LONGEST_HEALTHY_TRAFFIC) + MINUTE;
   const run = new DrillRun(drilled, { withAlarms: true });

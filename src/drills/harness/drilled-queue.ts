@@ -39,6 +39,8 @@ export interface RunParts {
   readonly extraParts?: readonly AnyPart[];
   /** Alarms slow a run down, so they are left out unless the drill or a chart reads them. @default false */
   readonly withAlarms?: boolean;
+  /** No report draws this run, so it records no chart even when charts are asked for. @default false */
+  readonly withoutChart?: boolean;
 }
 
 /** The queue that is being drilled, with what the templates say about it. All of its drills share this. */
@@ -120,8 +122,13 @@ export class DrilledQueue {
   }
 
   /** Cuts out the small topology that one run emulates. */
-  public topologyFor({ pollers = this.pollers, extraParts = [], withAlarms = false }: RunParts): Topology {
-    const needsAlarms = withAlarms || Boolean(this.options.charts);
+  public topologyFor({
+    pollers = this.pollers,
+    extraParts = [],
+    withAlarms = false,
+    withoutChart,
+  }: RunParts): Topology {
+    const needsAlarms = withAlarms || Boolean(this.options.charts && !withoutChart);
     const isUsual = pollers === this.pollers && extraParts.length === 0;
     if (!isUsual) return this.cutOut(pollers, extraParts, needsAlarms);
 

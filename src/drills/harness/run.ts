@@ -82,7 +82,7 @@ export class DrillRun {
     emulator.clock.advance(IDLE_START);
     this.startedAt = emulator.clock.now;
     emulator.listen((event) => this.events.push(event));
-    this.chart = options.charts ? new ChartRecorder(emulator, this.queue) : undefined;
+    this.chart = options.charts && !setup.withoutChart ? new ChartRecorder(emulator, this.queue) : undefined;
   }
 
   /** Seconds since the scenario began. */

@@ -39,7 +39,7 @@ export function sendAlong(
  */
 export function observeArrival(drilled: DrilledQueue, route: Route): Observation {
   const title = `${drilled.topology.labelOf(route.producerArn)} sends a message`;
-  const run = new DrillRun(drilled, { title, extraParts: [route] });
+  const run = new DrillRun(drilled, { title, extraParts: [route], withoutChart: true });
   const { queues, topics, paths } = run.emulator;
   const target = drilled.topology.queueOrTopic(route.targetArn)!;
   const emulatedTarget = (queues.get(target.arn) ?? topics.get(target.arn))!;

@@ -28,7 +28,7 @@ export function observeDeniedPrograms({ queue, topology }: DrilledQueue): Observ
 }
 
 function observeSend(drilled: DrilledQueue, role: Role, target: Queue | Topic): Observation {
-  const run = new DrillRun(drilled, { extraParts: target.kind === 'topic' ? [target] : [] });
+  const run = new DrillRun(drilled, { extraParts: target.kind === 'topic' ? [target] : [], withoutChart: true });
   const { emulator } = run;
   const { guard } = (emulator.queues.get(target.arn) ?? emulator.topics.get(target.arn))!;
   const { topology } = drilled;

@@ -32,7 +32,7 @@ export function* countParkedIfHandlerThrows(firstRun: DrillRun, pollers: readonl
   const reportingMatters = pollers.length > 0 && consumers.reportFailedRecords && batchSize > 1;
   if (!reportingMatters || drilled.realConsumer || !messages.firstParked) return undefined;
 
-  const run = new DrillRun(drilled, { pollers, consumers: { throwsOnPoison: true } });
+  const run = new DrillRun(drilled, { pollers, consumers: { throwsOnPoison: true }, withoutChart: true });
   const redrive = run.queue.settings.redrive!;
   const maxReceiveCount = Math.min(redrive.maxReceiveCount, TRIES_IF_HANDLER_THROWS);
   run.queue.configure({ redrive: { ...redrive, maxReceiveCount } });

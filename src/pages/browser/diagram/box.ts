@@ -14,12 +14,12 @@ export interface BoxState {
 }
 
 export interface BoxOptions {
+  /** Keeps room for the state of each alarm. */
+  readonly showsAlarmStates?: boolean;
   /** The rows of figures to keep room for, such as "Waiting" and "In flight". */
   figureLabels?(node: GraphNode): readonly string[];
   /** Anything else to show in the box. It must not change, or hold a link or button. */
   note?(node: GraphNode): Child;
-  /** Keeps room for the state of each alarm. */
-  readonly showsAlarmStates?: boolean;
 }
 
 const ALARM_STATES: Readonly<Record<string, string>> = { OK: 'OK', ALARM: 'ALARM', INSUFFICIENT_DATA: 'no data' };
@@ -56,7 +56,7 @@ export class Box {
         'aria-description': destinations,
       },
       element('span', 'caption', printable(node.caption)),
-      element('strong', {}, wrappingName(node.label)),
+      element('strong', {}, node.label.split(/(?<=\/)/).map(wrappingName)),
       node.details.map((detail) => element('span', 'detail', detail)),
       labels.map((label, index) => element('span', 'figure', element('span', {}, label), this.values[index])),
       node.alarms.length > 0 &&

@@ -1,11 +1,10 @@
 import { Graph, layout, Point } from '@dagrejs/dagre';
+import { FAILURE_OFFSET, LineRouter } from './line-router';
 import { BoxSizes, Placement } from './placement';
 import { AppGraph, carriesFailures } from '../../graph/graph';
 
 const ROW_GAP = 14;
 const LINE_GAP = 10;
-/** How far below the middle of a box its failures leave and arrive, so that they do not hide the usual path. */
-const FAILURE_OFFSET = 12;
 
 /** Lays a part out from left to right, in the direction of its messages. */
 export function flowLayout({ nodes, lines }: AppGraph, sizes: BoxSizes, columnGap: number): Placement {
@@ -22,6 +21,7 @@ export function flowLayout({ nodes, lines }: AppGraph, sizes: BoxSizes, columnGa
   layout(graph);
 
   const half = sizes.width / 2;
+  const router = new LineRouter(lines, half);
   const centreOf = (id: string): Point => graph.node(keys.get(id)!);
   const paths = lines.map((line, index) => {
     const offset = carriesFailures(line) ? FAILURE_OFFSET : 0;
@@ -29,7 +29,7 @@ export function flowLayout({ nodes, lines }: AppGraph, sizes: BoxSizes, columnGa
     if (line.from === line.to) return [line, `M${from.x + half},${from.y - 8} c24,0 24,16 0,16`] as const;
     // After its first point, dagre gives one in each gap that a line crosses and one in each column, by turns.
     const inColumns = (graph.edge(edges[index]).points as Point[]).slice(1, -1).filter((_, step) => step % 2 === 1);
-    return [line, curveThrough([from, ...inColumns, to], half)] as const;
+    return [line, router.pathThrough(line, [from, ...inColumns, to])] as const;
   });
   const corners = nodes.map(({ id }) => {
     const { x, y } = centreOf(id);
@@ -37,22 +37,4 @@ export function flowLayout({ nodes, lines }: AppGraph, sizes: BoxSizes, columnGa
   });
   const { width = 0, height = 0 } = graph.graph();
   return { width, height, corners: new Map(corners), paths: new Map(paths) };
-}
-
-/** A line runs level through each column that it passes, and bends only in the gaps, so it never crosses a box. */
-function curveThrough(stops: readonly Point[], half: number): string {
-  const isBackward = stops.at(-1)!.x < stops[0].x;
-  const reach = isBackward ? -half : half;
-  // A line that runs back is drawn higher, since there is often one the other way between the same boxes.
-  const [first, ...others] = stops.map(({ x, y }, step) => {
-    const isEnd = step === 0 || step === stops.length - 1;
-    return { x, y: isBackward && isEnd ? y - FAILURE_OFFSET : y };
-  });
-  const steps = others.map(({ x, y }, step) => {
-    const before = step === 0 ? first : others[step - 1];
-    const middle = (before.x + x) / 2;
-    const across = step < others.length - 1 ? ` H${x + reach}` : '';
-    return `C${middle},${before.y} ${middle},${y} ${x - reach},${y}${across}`;
-  });
-  return `M${first.x + reach},${first.y} ${steps.join(' ')}`;
 }

@@ -11,8 +11,9 @@ const TYPING_PAUSE = 120;
 const main = element('main');
 const searchBox = element('input', {
   type: 'search',
-  placeholder: 'Search names, rules, harm',
+  placeholder: 'Search',
   'aria-label': 'Search queues, functions, topics, rules and kinds of harm',
+  title: 'A name, a rule such as no-dlq, or a harm such as lost',
   'aria-keyshortcuts': '/',
 });
 let pendingDraw: number | undefined;

@@ -29,8 +29,10 @@ export function overview(isForPrint: boolean): View {
   const diagram = isSearch ? verdictDiagram(surroundings.of(...queues.map(({ id }) => id))) : diagramOfWholeApp();
   const hasBoxes = isSearch ? queues.length > 0 : report.graph.nodes.length > 0;
 
+  const missingQueue = `This report has no queue “${missing}”. It may be gone, or left out by --queue.`;
+
   const content = [
-    missing !== undefined && notice(`This report has no queue “${missing}”. It may be gone, or left out by --queue.`),
+    missing !== undefined && notice(missingQueue),
     element(
       'div',
       'lead',
