@@ -21,7 +21,8 @@ export type { GivenSamples };
 
 /** A backlog holds thousands of messages, and real code may take a second for each. */
 const REAL_MESSAGES_PER_RUN = 40;
-const MODEL_TAKES_OVER = `After ${REAL_MESSAGES_PER_RUN} healthy messages in a run, the code is taken to process the rest.`;
+const MODEL_TAKES_OVER =
+  `After ${REAL_MESSAGES_PER_RUN} healthy messages in a run, ` + 'the code is taken to process the rest.';
 
 export interface OwnCodeDrillOptions extends RunningCodeOptions {
   readonly samplesOf: (queue: Queue) => GivenSamples;
