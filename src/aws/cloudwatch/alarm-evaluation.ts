@@ -33,16 +33,17 @@ export interface PointCounts {
 /** The state that an alarm takes, given its latest `lookBack` points. Undefined when it keeps its present state. */
 export function evaluateAlarm(condition: AlarmCriteria, points: Series): AlarmState | undefined {
   const breaches = COMPARISONS.get(condition.comparison)!;
-  const present = [0];
-  const breaching = [0];
-  for (let age = 1; age <= points.length; age++) {
-    const value = points[points.length - age];
-    present.push(present[age - 1] + Number(value !== undefined));
-    breaching.push(breaching[age - 1] + Number(value !== undefined && breaches(value, condition.threshold)));
-  }
+  const countAmong = (newest: number, onlyBreaching: boolean): number => {
+    let count = 0;
+    for (let index = Math.max(0, points.length - newest); index < points.length; index++) {
+      const value = points[index];
+      if (value !== undefined && (!onlyBreaching || breaches(value, condition.threshold))) count++;
+    }
+    return count;
+  };
   const counts: PointCounts = {
-    presentAmong: (newest) => present[Math.min(newest, points.length)],
-    breachingAmong: (newest) => breaching[Math.min(newest, points.length)],
+    presentAmong: (newest) => countAmong(newest, false),
+    breachingAmong: (newest) => countAmong(newest, true),
   };
   return evaluateCounts(condition, counts, points.length);
 }
