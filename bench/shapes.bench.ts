@@ -1,4 +1,4 @@
-/** `check` and `drill` as whole processes on templates of awkward shapes, against an ordinary one with as many queues. */
+/** `check` and `drill` on templates of awkward shapes, each against an ordinary one with as many queues. */
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
