@@ -8,7 +8,7 @@ import { printTable, time } from './support/measure';
 
 const CLI = join(__dirname, '..', 'bundle', 'cli.js');
 /** Sixty work queues fill a template. Fewer are drilled, so that the benchmark takes under a minute. */
-const QUEUES = { check: 60, drill: 15 };
+const QUEUES = { check: 60, drill: 10 };
 const directory = mkdtempSync(join(tmpdir(), 'shapes-bench-'));
 
 function run(command: keyof typeof QUEUES, shape: string): number {
