@@ -14,7 +14,8 @@ export class CodeTrial {
 
   /**
    * Gives the functions that an edit broke: they started before, and now do not. If there are none, the edit is taken
-   * to go live. Only what the edit touched is started, so that an app with many functions reloads as fast as a small one.
+   * to go live. Only what the edit touched is started, so that an app with many functions reloads as fast as a small
+   * one.
    */
   public async brokenBy(next: Runner, live: Runner, changedFiles: readonly string[]): Promise<FailedStart[]> {
     const livePlans = new Map(live.functions.map((plan) => [plan.fn.arn, plan]));

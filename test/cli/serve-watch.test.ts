@@ -84,7 +84,8 @@ describe('a CDK app', () => {
     const { writeFileSync } = require('node:fs');
     const names = [...${JSON.stringify(names)}, JSON.parse(process.env.CDK_CONTEXT_JSON).queue];
     const Resources = Object.fromEntries(names.map((name) => [name, { Type: 'AWS::SQS::Queue' }]));
-    const artifacts = { Shop: { type: 'aws:cloudformation:stack', properties: { templateFile: 'Shop.template.json' } } };
+    const properties = { templateFile: 'Shop.template.json' };
+    const artifacts = { Shop: { type: 'aws:cloudformation:stack', properties } };
     writeFileSync(process.env.CDK_OUTDIR + '/Shop.template.json', JSON.stringify({ Resources }));
     writeFileSync(process.env.CDK_OUTDIR + '/manifest.json', JSON.stringify({ version: '48.0.0', artifacts }));`;
   const CDK_JSON = { app: 'node app.js', context: { queue: 'FromContext' } };

@@ -50,7 +50,7 @@ export const PAGED_SHOP = {
 /** Serves the resources with a clock that stands still, and gives a client of the control API. */
 export async function served(Resources: object = SHOP, options: ServedAppOptions = {}) {
   const app = new ServedApp(topologyFrom({ Resources }), { speed: 0, ...options });
-  await app.start((request) => answerControl(app, request));
+  await app.start((incoming) => answerControl(app, incoming));
   async function request(path: string, init?: RequestInit) {
     const answer = await fetch(`${app.server.endpoint}/_control/${path}`, init);
     return { status: answer.status, ...((await answer.json()) as Record<string, any>) } as Record<string, any>;

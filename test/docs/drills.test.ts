@@ -1,6 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BatchProcessor, EventType, processPartialResponse } from '@aws-lambda-powertools/batch';
+import { Stage } from 'aws-cdk-lib';
+import { Code, Function, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { QueueAlerts, SafeQueue } from 'cdk-safe-queues';
 import { drill } from 'cdk-safe-queues/testing';
 import { FIGURES } from '../../src/drills';
@@ -10,6 +12,7 @@ import { newFunction, newStack } from '../support/stacks';
 const page = readFileSync(join(__dirname, '../../docs/drills.md'), 'utf8');
 const blocks = (language) =>
   [...page.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, text]) => text);
+const commands = blocks('sh').flatMap((block) => block.trim().split('\n'));
 const run = (command) =>
   cli(
     ...command
@@ -20,11 +23,31 @@ const run = (command) =>
 
 test('the first command prints what the page shows, and the others run', async () => {
   const results = [];
-  for (const command of blocks('sh').flatMap((block) => block.trim().split('\n'))) results.push(await run(command));
+  for (const command of commands.filter((each) => !each.includes('--handlers'))) results.push(await run(command));
 
   expect(results[0].stdout).toBe(blocks('text')[0]);
   expect(results.map(({ exitCode }) => exitCode)).toEqual([1, 1, 0, 1]);
 });
+
+test('the commands with --handlers run the code', async () => {
+  const shop = newStack();
+  const code = Code.fromInline(`exports.handler = async ({ Records }) => ({
+    batchItemFailures: Records
+      .filter(({ body }) => !/^[{].*[}]$/.test(body))
+      .map(({ messageId }) => ({ itemIdentifier: messageId })),
+  });`);
+  const fn = new Function(shop, 'Fulfil', { code, handler: 'index.handler', runtime: Runtime.NODEJS_22_X });
+  new SafeQueue(shop, 'Orders').addLambdaConsumer(fn);
+  new QueueAlerts(shop, 'Alerts', { emails: ['on-call@example.com'] });
+  const assembly = Stage.of(shop)!.synth().directory;
+  writeFileSync(join(assembly, 'dead-letters.jsonl'), '{"orderId":1}\n{"orderId":2}\n');
+
+  for (const command of commands.filter((each) => each.includes('--handlers'))) {
+    const located = command.replace('cdk.out', assembly).replace('=', `=${assembly}/`);
+    expect(await run(located)).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/✓ Orders: poison/) });
+  }
+  expect.assertions(2);
+}, 180_000);
 
 test('the page names every figure', () => {
   expect(Object.keys(FIGURES).filter((name) => !page.includes(`\`${name}\``))).toEqual([]);

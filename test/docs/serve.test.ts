@@ -5,8 +5,11 @@ import { SQS } from '@aws-sdk/client-sqs';
 import { serve } from '../support/serve';
 
 const page = readFileSync(join(__dirname, '../../docs/serve.md'), 'utf8');
-const [banner, log] = [...page.matchAll(/```text\n(.*?)```/gs)].map(([, block]) => block);
-const [plain, rough] = [...page.matchAll(/^npx cdk-safe-queues serve (.*)$/gm)].map(([, args]) => args.split(' '));
+const blocks = [...page.matchAll(/```text\n(.*?)```/gs)].map(([, block]) => block);
+const [banner, log] = [/^Serving/, /moved to DeadLetters/].map((start) => blocks.find((block) => start.test(block))!);
+const [plain, rough] = [...page.matchAll(/^npx cdk-safe-queues serve (cdk\.out.*)$/gm)].map(([, args]) =>
+  args.split(' '),
+);
 const folder = mkdtempSync(join(tmpdir(), 'serve-docs-'));
 cpSync(join(__dirname, 'serve/shop.template.json'), join(folder, 'cdk.out/shop.template.json'));
 

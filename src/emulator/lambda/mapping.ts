@@ -37,7 +37,7 @@ export class EmulatedMapping {
   private openBatches = 0;
   private isPaused = false;
   private stopWaiting?: () => void;
-  private readonly pollAgain = (): void => this.poll();
+  private readonly pollAgain = this.poll.bind(this);
 
   constructor(
     readonly id: string,
