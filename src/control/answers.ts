@@ -58,6 +58,8 @@ export interface AlarmStatus {
   readonly arn: string;
   readonly state: string;
   readonly firedAt: number | null;
+  /** Its actions only change capacity, so for it ALARM is no sign of trouble. */
+  readonly onlyScales: boolean;
 }
 
 export interface TrafficStatus {

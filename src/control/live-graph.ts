@@ -14,7 +14,11 @@ export const graph: Endpoint<object> = {
 };
 
 export function graphVersionOf({ emulator, reloads }: ServedApp): string {
-  const queues = [...emulator.queues.values()].map(({ arn, deadLetterQueue }) => [arn, deadLetterQueue?.arn]);
+  const queues = [...emulator.queues.values()].map(({ arn, declared, deadLetterQueue }) => [
+    arn,
+    !declared,
+    deadLetterQueue?.arn,
+  ]);
   const subscriptions = undeclaredSubscriptions(emulator).map(({ arn }) => arn);
   const shape = [emulator.clock.epoch, reloads, queues, [...emulator.topics.keys()], subscriptions];
   return createHash('sha256').update(JSON.stringify(shape)).digest('hex').slice(0, 16);
@@ -23,7 +27,13 @@ export function graphVersionOf({ emulator, reloads }: ServedApp): string {
 function liveGraph(emulator: Emulator): AppGraph {
   const declared = appGraph(emulator.topology);
   const nodes = new Map(declared.nodes.map((node) => [node.arn, node]));
-  for (const node of undeclaredNodes(emulator)) nodes.set(node.arn, node);
+  for (const { arn } of [...emulator.topology.all('queue'), ...emulator.topology.all('topic')]) {
+    const isDeleted = !emulator.queues.has(arn) && !emulator.topics.has(arn);
+    if (isDeleted) nodes.set(arn, { ...nodes.get(arn)!, details: ['Deleted through the API'] });
+  }
+  // The lines of a node that was deleted and made again still name its first id.
+  for (const node of undeclaredNodes(emulator))
+    nodes.set(node.arn, { ...node, id: nodes.get(node.arn)?.id ?? node.id });
   const lines: GraphLine[] = [...declared.lines];
   for (const { arn, declared: part, deadLetterQueue } of emulator.queues.values()) {
     if (!deadLetterQueue || part?.redrive) continue;

@@ -8,6 +8,7 @@ import { graphVersionOf } from './live-graph';
 import { ServedApp } from './served-app';
 import { Emulator, Message } from '../emulator';
 import { notCheckedIn } from '../emulator/narration/not-checked';
+import { isScaling } from '../topology';
 
 /** How many messages one call shows. */
 const MOST_MESSAGES = 100;
@@ -23,6 +24,7 @@ export const state: Endpoint<object> = {
       arn: alarm.arn,
       state: alarmState,
       firedAt: firedAt === undefined ? null : firedAt / 1000,
+      onlyScales: isScaling(alarm),
     }));
     return {
       ...clockOf(emulator),

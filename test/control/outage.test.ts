@@ -131,6 +131,19 @@ test('the graph gains what the API makes, under a new version', async () => {
   expect((await shop.request('state')).graphVersion).toBe(version);
 });
 
+test('the graph says that a declared queue was deleted, and keeps its lines when it is made again', async () => {
+  await start(SHOP);
+  await shop.post('consumer', { queue: 'Orders', mode: 'stopped' });
+  await sqs.deleteQueue({ QueueUrl: (await shop.queue('Orders')).url });
+  const orders = (await shop.request('graph')).nodes.find(({ label }) => label === 'Orders');
+  expect(orders.details).toEqual(['Deleted through the API']);
+  await shop.post('advance', { by: '2m' });
+  await sqs.createQueue({ QueueName: 'orders' });
+  const { nodes, lines } = await shop.request('graph');
+  expect(nodes.map(({ id }) => id)).toEqual(expect.arrayContaining(lines.flatMap(({ from, to }) => [from, to])));
+  expect(await shop.queue('orders')).toMatchObject({ consumer: 'normal' });
+});
+
 test('a flood of logs pushes no page out of the events', async () => {
   await start(PAGED_SHOP);
   await shop.post('send', { queue: 'DeadLetters', body: 'x' });

@@ -245,8 +245,21 @@ test('under --host it needs the token of the printed address, and keeps that out
   await shows('Up 1 h');
 });
 
-test('the server stops recording once the page has closed', async () => {
+test('a rehearsal says so when the alarm tells nobody', async () => {
+  await reload({ ...PAGED_SHOP, Alerts: resource('SNS::Topic', {}) });
   await open();
+  await button('Break it').click();
+  await shows('It now fails on every message.');
+  await button('Get paged').click();
+  await shows('Nobody was paged in 12 h; 1 alarm is firing.');
+  await shows('1 alarm is firing', '.pager');
+  await page.locator('.taken .troubling').waitFor();
+});
+
+test('the server records while the page is hidden, and stops once it has closed', async () => {
+  await open();
+  await page.evaluate('Object.defineProperty(document, "hidden", { value: true }) && undefined');
+  for (let call = 0; call < 3; call++) await page.waitForResponse(/events.*wait/);
   expect(shop.app.recorder.recording).toBeDefined();
   await page.goto('about:blank');
   while (shop.app.recorder.recording) await sleep(100);

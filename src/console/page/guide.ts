@@ -3,7 +3,7 @@ import { setAttribute, setText } from './controls/in-place';
 import { field, textInput } from './controls/inputs';
 import { Outcome } from './controls/outcome';
 import { LiveView, Snapshot } from './live';
-import { heldIn, MESSAGES_A_MINUTE, placesAfter, Rehearsal, RehearsalPlan } from './rehearsal';
+import { heldIn, MESSAGES_A_MINUTE, placesAfter, Rehearsal, RehearsalPlan, StepResult } from './rehearsal';
 import { plural, printable } from '../../common/text';
 import { button, element, fill } from '../../pages/browser/dom';
 import { GraphNode } from '../../pages/graph/graph';
@@ -11,7 +11,7 @@ import { GraphNode } from '../../pages/graph/graph';
 interface Step {
   readonly title: string;
   readonly hint: string;
-  run(plan: RehearsalPlan): Promise<string>;
+  run(plan: RehearsalPlan): Promise<StepResult>;
 }
 
 /** Leads a newcomer through an outage, with one button for each step. */
@@ -93,10 +93,11 @@ export class Guide implements LiveView {
     const take = async (): Promise<string> => {
       this.isBusy = true;
       this.onStep(this.plan!.queue);
-      const words = await run(this.plan!).finally(() => (this.isBusy = false));
+      const { text, isTroubling = false } = await run(this.plan!).finally(() => (this.isBusy = false));
       this.taken = index + 1;
       for (const later of this.items.slice(this.taken)) fill(later.outcome.root);
-      return printable(words);
+      start.classList.toggle('troubling', isTroubling);
+      return printable(text);
     };
     const start = button(title, () => void (this.isBusy || outcome.run(take)));
     return { root: element('li', {}, start, outcome.root, element('p', 'hint', hint)), outcome };

@@ -125,8 +125,8 @@ function figuresOf(node: GraphNode, now: Snapshot): Record<string, string> {
     return polled ? { State: consumerStateOf(polled).word } : {};
   }
   const depths = { Waiting: formatCount(queue.visible), 'In flight': formatCount(queue.inFlight) };
-  if (node.kind === 'dead-letter-queue') return depths;
   const hasConsumerBox = now.map.targetsOf(node, 'polling').length > 0;
+  if (node.kind === 'dead-letter-queue' && !hasConsumerBox) return depths;
   const consumer = queue.consumer === 'normal' ? 'Yours' : consumerStateOf(queue).word;
   return { ...depths, Delayed: formatCount(queue.delayed), ...(!hasConsumerBox && { Consumer: consumer }) };
 }
@@ -136,7 +136,8 @@ function boxStateOf(node: GraphNode, now: Snapshot): BoxState {
   const polled = worstPolledBy(node, now);
   const holdsDeadLetters = node.kind === 'dead-letter-queue' && Boolean(now.queue(node)?.ledger.held);
   const usualTone = holdsDeadLetters ? 'caution' : polled && consumerStateOf(polled).tone;
-  const tone = Object.values(alarms).includes('ALARM') ? 'bad' : usualTone;
+  const isFiring = node.alarms.some(({ id, reaches }) => alarms[id] === 'ALARM' && reaches !== 'capacity');
+  const tone = isFiring ? 'bad' : usualTone;
   return { figures: Object.values(figuresOf(node, now)), alarms, tone };
 }
 

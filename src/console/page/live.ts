@@ -24,8 +24,9 @@ export class Snapshot {
     this.alarms = new Map(state.alarms.map((alarm) => [alarm.arn, alarm]));
   }
 
+  /** The alarms that are a sign of trouble. */
   public get firing(): AlarmStatus[] {
-    return this.state.alarms.filter(({ state }) => state === 'ALARM');
+    return this.state.alarms.filter(({ state, onlyScales }) => state === 'ALARM' && !onlyScales);
   }
 
   /** Undefined unless the node is a queue that the server holds. */
@@ -98,6 +99,8 @@ class Live {
       const { version, ...graph } = await get<AppGraph & { version: string }>('graph');
       this.graphVersion = version;
       if (JSON.stringify(graph) !== JSON.stringify(this.map.graph)) this.map = new AppMap(graph);
+      // The app changed between the two calls, and a state must fit its graph.
+      if (version !== state.graphVersion) return this.load();
     }
     const now = new Snapshot(this.map, state, events);
     this.listener.onSnapshot(now);

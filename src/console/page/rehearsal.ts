@@ -3,7 +3,7 @@ import { AppMap } from './app-map';
 import { live, Snapshot } from './live';
 import { formatAge } from './wording';
 import { DAY, HOUR, MINUTE } from '../../common/duration';
-import { firstFew, plural } from '../../common/text';
+import { firstFew, formatCount, plural } from '../../common/text';
 import type { AdvanceAnswer, ConsumerMode } from '../../control/answers';
 import { GraphNode } from '../../pages/graph/graph';
 
@@ -21,59 +21,69 @@ export interface RehearsalPlan {
   readonly body: string;
 }
 
-/** The four steps of an outage. Each gives a sentence about what came of it. */
+export interface StepResult {
+  readonly text: string;
+  /** The app did not do what one would hope. */
+  readonly isTroubling?: boolean;
+}
+
+/** The four steps of an outage. */
 export class Rehearsal {
   private brokenAt?: number;
 
-  public async startTraffic({ queue, healthyMode, body }: RehearsalPlan): Promise<string> {
+  public async startTraffic({ queue, healthyMode, body }: RehearsalPlan): Promise<StepResult> {
     await post('consumer', { queue: queue.arn, mode: healthyMode });
     await post('traffic', { queue: queue.arn, perMinute: MESSAGES_A_MINUTE, body });
-    return 'Messages are flowing.';
+    return { text: 'Messages are flowing.' };
   }
 
-  public async breakConsumer(plan: RehearsalPlan): Promise<string> {
+  public async breakConsumer(plan: RehearsalPlan): Promise<StepResult> {
     const { queue } = plan;
     if (!(await live.refresh()).trafficTo(queue)) await this.startTraffic(plan);
     await post('consumer', { queue: queue.arn, mode: 'failing' });
     this.brokenAt = (await live.refresh()).state.elapsed;
-    return 'It now fails on every message.';
+    return { text: 'It now fails on every message.' };
   }
 
-  public async waitForPage(): Promise<string> {
+  public async waitForPage(): Promise<StepResult> {
     const { page, elapsed } = await post<AdvanceAnswer>('advance', { by: PATIENCE, until: 'page' });
     if (page) {
-      const isAfterFault = this.brokenAt !== undefined && this.brokenAt <= elapsed;
-      return isAfterFault ? `Paged ${formatAge(elapsed - this.brokenAt!)} into the outage.` : 'A page went out.';
+      const wait = elapsed - (this.brokenAt ?? Infinity);
+      return { text: wait >= 0 ? `Paged ${formatAge(wait)} into the outage.` : 'A page went out.' };
     }
     const { firing } = await live.refresh();
     const alarms = firing.length === 0 ? 'no alarm is' : plural(firing.length, 'alarm is', 'alarms are');
-    return `Nobody was paged in ${formatAge(PATIENCE)}; ${alarms} firing.`;
+    return { text: `Nobody was paged in ${formatAge(PATIENCE)}; ${alarms} firing.`, isTroubling: true };
   }
 
   /** It leaves no traffic and no stand-in behind. */
-  public async recover({ queue, healthyMode }: RehearsalPlan): Promise<string> {
+  public async recover({ queue, healthyMode }: RehearsalPlan): Promise<StepResult> {
     await post('traffic', { queue: queue.arn, perMinute: 0 });
     await post('consumer', { queue: queue.arn, mode: healthyMode });
-    // A message that has used up its receives is still dead-lettered, so the replay waits until the queue is empty.
-    const drained = await settle((now) => heldIn([queue, ...placesAfter(queue, now.map).filter(isQueue)], now) === 0);
-    const deadLetterQueues = placesAfter(queue, drained.map).filter((node) => !isQueue(node));
-    const replayed = heldIn(deadLetterQueues, drained);
-    for (const node of deadLetterQueues.filter((each) => heldIn([each], drained) > 0)) {
-      const isNextInLine = drained.map.targetsOf(queue, 'redrive').includes(node);
+    const start = await live.refresh();
+    const everywhere = [queue, ...placesAfter(queue, start.map)];
+    // A backoff queue empties by itself, so only the others are replayed.
+    const parkingPlaces = everywhere.filter((node) => node.kind !== 'queue' && !start.queue(node)?.runsConsumer);
+
+    // A message that has used up its receives is still dead-lettered, so the replay waits until none is on its way.
+    const drained = await settle((now) => heldIn(everywhere, now) === heldIn(parkingPlaces, now));
+    for (const node of parkingPlaces.filter((each) => heldIn([each], drained) > 0)) {
+      const isNextInLine = start.map.targetsOf(queue, 'redrive').includes(node);
       await post('replay', { queue: node.arn, to: isNextInLine ? undefined : queue.arn });
     }
-    const end = await settle((now) => now.firing.length === 0 && heldIn([queue, ...deadLetterQueues], now) === 0);
+    const end = await settle((now) => now.firing.length === 0 && heldIn(everywhere, now) === 0);
     await post('consumer', { queue: queue.arn, mode: 'normal' });
     this.brokenAt = undefined;
-    const replay = replayed === 0 ? 'No dead letter to replay.' : `Replayed ${plural(replayed, 'dead letter')}.`;
-    return `${replay} ${describeRest(heldIn([queue, ...deadLetterQueues], end), end)}`;
+    return describeRecovery(heldIn(parkingPlaces, drained), heldIn(everywhere, end), end);
   }
 }
 
-function describeRest(held: number, { firing }: Snapshot): string {
-  if (held > 0) return `${plural(held, 'message is', 'messages are')} still not processed.`;
-  const names = firing.map(({ label }) => label);
-  return names.length === 0 ? 'All clear.' : `Still firing: ${firstFew(names, 1)}.`;
+function describeRecovery(replayed: number, left: number, { firing }: Snapshot): StepResult {
+  const replay = replayed === 0 ? 'No dead letter to replay.' : `Replayed ${plural(replayed, 'dead letter')}.`;
+  if (left === 0 && firing.length === 0) return { text: `${replay} All clear.` };
+  const alarms = firing.map(({ label }) => label);
+  const rest = left > 0 ? `Still unprocessed: ${formatCount(left)}.` : `Still firing: ${firstFew(alarms, 1)}.`;
+  return { text: `${replay} ${rest}`, isTroubling: true };
 }
 
 async function settle(isSettled: (now: Snapshot) => boolean): Promise<Snapshot> {
@@ -93,8 +103,4 @@ export function placesAfter(queue: GraphNode, map: AppMap): GraphNode[] {
 
 export function heldIn(nodes: readonly GraphNode[], now: Snapshot): number {
   return nodes.reduce((sum, node) => sum + (now.queue(node)?.ledger.held ?? 0), 0);
-}
-
-function isQueue({ kind }: GraphNode): boolean {
-  return kind === 'queue';
 }

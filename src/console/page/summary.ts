@@ -20,7 +20,7 @@ export class Summary implements LiveView {
   private readonly figures = new Figures<Snapshot>({
     Waiting: (now) => total(now, 'queue', ({ visible }) => visible),
     'In flight': (now) => total(now, 'queue', ({ inFlight }) => inFlight),
-    'Dead letters': (now) => total(now, 'dead-letter-queue', ({ ledger }) => ledger.held),
+    'Dead letters': (now) => total(now, 'dead-letter-queue', ({ visible, inFlight }) => visible + inFlight),
   });
 
   constructor() {

@@ -42,7 +42,7 @@ export class ActivityList implements LiveView {
     if (link) link.addEventListener('click', () => (link.href = address.link({ message: latestId! })));
     const root = element(
       'li',
-      { class: toneOf(first), 'data-kind': first.kind },
+      { class: toneOf(first, this.now), 'data-kind': first.kind },
       element(
         'div',
         'line',
@@ -62,7 +62,8 @@ export class ActivityList implements LiveView {
   }
 }
 
-function toneOf({ kind, state, type }: FeedEntry): string {
+function toneOf({ kind, state, type, resource }: FeedEntry, now: Snapshot): string {
+  if (state && now.state.alarms.some(({ label, onlyScales }) => onlyScales && label === resource)) return 'skipped';
   if (kind === 'page' || state === 'ALARM' || type === 'notification-failed') return 'fail';
   if (kind === 'problem' || type === 'completed') return 'warning';
   return state === 'OK' ? 'pass' : 'skipped';

@@ -29,15 +29,15 @@ export class AlarmList implements LiveView {
     this.now = now;
     const { alarms } = now.state;
     this.placeholder.hidden = alarms.length > 0;
-    this.list.show([...now.firing, ...alarms.filter(({ state }) => state !== 'ALARM')]);
+    this.list.show([...new Set([...now.firing, ...alarms])]);
   }
 
-  private rowFor({ arn, label }: AlarmStatus): Row<AlarmStatus> {
+  private rowFor({ arn, label, onlyScales }: AlarmStatus): Row<AlarmStatus> {
     const home = this.now.map.homeOfAlarm(arn);
     const pill = element('span');
     const update = ({ state }: AlarmStatus): void => {
       const [tone, word] = STATES[state];
-      setAttribute(pill, 'class', `pill ${tone}`);
+      setAttribute(pill, 'class', `pill ${onlyScales ? 'skipped' : tone}`);
       redrawFor(pill, state, () => [element('span', 'mark'), word]);
     };
     const name = home ? nodeLink(home.id, wrappingName(label)) : wrappingName(label);
