@@ -32,8 +32,9 @@ function liveGraph(emulator: Emulator): AppGraph {
     if (isDeleted) nodes.set(arn, { ...nodes.get(arn)!, details: ['Deleted through the API'] });
   }
   // The lines of a node that was deleted and made again still name its first id.
-  for (const node of undeclaredNodes(emulator))
+  for (const node of undeclaredNodes(emulator)) {
     nodes.set(node.arn, { ...node, id: nodes.get(node.arn)?.id ?? node.id });
+  }
   const lines: GraphLine[] = [...declared.lines];
   for (const { arn, declared: part, deadLetterQueue } of emulator.queues.values()) {
     if (!deadLetterQueue || part?.redrive) continue;

@@ -1,10 +1,10 @@
+import { formatCount } from '../../../common/text';
+import type { FeedEntry } from '../../../control/answers';
+import { element, wrappingName } from '../../../pages/browser/dom';
 import { address, storyLink } from '../address';
 import { LiveList, Row, setText } from '../controls/in-place';
 import { LiveView, Snapshot } from '../live';
 import { capitalised, printableLines } from '../wording';
-import { formatCount } from '../../../common/text';
-import type { FeedEntry } from '../../../control/answers';
-import { element, wrappingName } from '../../../pages/browser/dom';
 
 /** Recent events, the newest first. */
 export class ActivityList implements LiveView {

@@ -1,8 +1,8 @@
+import type { AlarmStatus } from '../../../control/answers';
+import { element, wrappingName } from '../../../pages/browser/dom';
 import { nodeLink } from '../address';
 import { LiveList, redrawFor, Row, setAttribute } from '../controls/in-place';
 import { LiveView, Snapshot } from '../live';
-import type { AlarmStatus } from '../../../control/answers';
-import { element, wrappingName } from '../../../pages/browser/dom';
 
 const STATES: Readonly<Record<string, readonly [tone: string, word: string]>> = {
   ALARM: ['fail', 'ALARM'],

@@ -1,11 +1,11 @@
+import type { ConsumerMode, QueueStatus } from '../../../control/answers';
+import { element } from '../../../pages/browser/dom';
+import { GraphNode } from '../../../pages/graph/graph';
 import { post } from '../api';
 import { setText } from '../controls/in-place';
 import { Choice } from '../controls/inputs';
 import { Outcome } from '../controls/outcome';
 import { LiveView } from '../live';
-import type { ConsumerMode, QueueStatus } from '../../../control/answers';
-import { element } from '../../../pages/browser/dom';
-import { GraphNode } from '../../../pages/graph/graph';
 
 const MODES: readonly (readonly [ConsumerMode, string])[] = [
   ['normal', 'Normal'],

@@ -1,10 +1,10 @@
 import { ActivityList } from './activity';
 import { AlarmList } from './alarms';
+import { printable } from '../../../common/text';
+import { element, wrappingName } from '../../../pages/browser/dom';
 import { address, linkTo } from '../address';
 import { redrawFor, setAttribute } from '../controls/in-place';
 import { LiveView, Snapshot } from '../live';
-import { printable } from '../../../common/text';
-import { element, wrappingName } from '../../../pages/browser/dom';
 
 interface Tab {
   readonly name: string;

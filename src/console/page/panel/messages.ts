@@ -1,12 +1,12 @@
+import { formatCount, plural, printable } from '../../../common/text';
+import type { MessagesAnswer, MessageView } from '../../../control/answers';
+import { element } from '../../../pages/browser/dom';
+import { GraphNode } from '../../../pages/graph/graph';
 import { storyLink } from '../address';
 import { get } from '../api';
 import { LiveList, Row, setText } from '../controls/in-place';
 import { LiveView, Snapshot } from '../live';
 import { capitalised, printableLines } from '../wording';
-import { formatCount, plural, printable } from '../../../common/text';
-import type { MessagesAnswer, MessageView } from '../../../control/answers';
-import { element } from '../../../pages/browser/dom';
-import { GraphNode } from '../../../pages/graph/graph';
 
 const MESSAGES_SHOWN = 50;
 /** In characters. The rest of a body is fetched when its row is opened. */

@@ -1,9 +1,9 @@
 import { Home } from './home';
 import { resourceView, signatureOf } from './resource';
 import { Story } from './story';
+import { element, fill } from '../../../pages/browser/dom';
 import { address, linkTo } from '../address';
 import { LiveView, Snapshot } from '../live';
-import { element, fill } from '../../../pages/browser/dom';
 
 /** The side panel. It shows a message's story, or a resource, or else what is going on in the whole app. */
 export class Panel implements LiveView {

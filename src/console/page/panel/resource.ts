@@ -3,14 +3,14 @@ import { consumerSwitch } from './consumer';
 import { purgeButton, replayControls } from './dead-letters';
 import { MessageList } from './messages';
 import { eventForm, messageForm } from './sending';
-import { nodeLink } from '../address';
-import { Figures } from '../controls/figures';
-import { LiveView, Snapshot } from '../live';
-import { formatAge } from '../wording';
 import { formatCount, printable } from '../../../common/text';
 import type { QueueStatus } from '../../../control/answers';
 import { element, section, wrappingName } from '../../../pages/browser/dom';
 import { GraphNode } from '../../../pages/graph/graph';
+import { nodeLink } from '../address';
+import { Figures } from '../controls/figures';
+import { LiveView, Snapshot } from '../live';
+import { formatAge } from '../wording';
 
 /** Everything that `resourceView` draws only once. */
 export function signatureOf(node: GraphNode, now: Snapshot): string {

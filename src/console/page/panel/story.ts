@@ -1,11 +1,11 @@
-import { get } from '../api';
-import { LiveList, Row, setText } from '../controls/in-place';
-import { LiveView } from '../live';
-import { capitalised, printableLines } from '../wording';
 import { formatDuration } from '../../../common/duration';
 import { printable } from '../../../common/text';
 import type { StoryAnswer, StoryStepView } from '../../../control/answers';
 import { element, section, wrappingName } from '../../../pages/browser/dom';
+import { get } from '../api';
+import { LiveList, Row, setText } from '../controls/in-place';
+import { LiveView } from '../live';
+import { capitalised, printableLines } from '../wording';
 
 const TONES = new Map([
   ...['processed', 'deleted', 'delivered'].map((type) => [type, 'pass'] as const),
