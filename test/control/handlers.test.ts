@@ -37,7 +37,7 @@ test('an advance waits for the real handler through each retry, and a reset star
 });
 
 test('the real handler gets nothing while it is stopped or made to fail, and runs once it is resumed', async () => {
-  const { call, story, stop } = await withHandler('exports.handler = async () => console.log("ran");');
+  const { call, story, printed, stop } = await withHandler('exports.handler = async () => console.log("ran");');
   await call('consumer', { queue: 'Jobs', mode: 'stopped' });
   const { id } = await call('send', { queue: 'Jobs', body: 'job' });
   for (const mode of ['failing', 'normal']) {
@@ -51,6 +51,7 @@ test('the real handler gets nothing while it is stopped or made to fail, and run
     expect.stringMatching(/Jobs: processed by Fn$/),
   ]);
   expect((await call('state')).queues).toMatchObject([{ runsConsumer: true, consumer: 'normal' }]);
+  expect(await printed(/made to fail/)).toContain('"resource":"Fn (stand-in)","text":"threw: it was made to fail"');
   await stop();
 });
 

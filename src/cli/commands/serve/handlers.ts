@@ -3,7 +3,7 @@ import { Row, section } from './sections';
 import { logTime } from './wording';
 import { printable } from '../../../common/text';
 import { CodeOptions } from '../../../control/served-app';
-import { Emulator, EmulatorEvent, errorText } from '../../../emulator';
+import { Emulator, EmulatorEvent } from '../../../emulator';
 import { describeConsumerFailure } from '../../../emulator/failure-wording';
 import {
   describeCannotRun,
@@ -72,5 +72,5 @@ export function entryOf(event: EmulatorEvent): { label: string; text: string } |
   const { label, timeout } = invocation.fn;
   if (outcome.kind === 'timed-out') return { label, text: `${describeConsumerFailure(outcome)} after ${timeout} s` };
   const { error } = outcome;
-  return { label, text: `threw ${error instanceof FunctionError ? error.stack : errorText(error)}` };
+  return { label, text: error instanceof FunctionError ? `threw ${error.stack}` : describeConsumerFailure(outcome) };
 }
