@@ -27,8 +27,9 @@ function attributeOf(name: string, value: unknown): MessageAttribute {
   if (typeof value === 'string') return { DataType: 'String', StringValue: value };
   if (typeof value === 'number') return { DataType: 'Number', StringValue: String(value) };
   if (Array.isArray(value)) return { DataType: 'String.Array', StringValue: JSON.stringify(value) };
-  if (ArrayBuffer.isView(value))
+  if (ArrayBuffer.isView(value)) {
     return { DataType: 'Binary', BinaryValue: Buffer.from(value as Uint8Array).toString('base64') };
+  }
   throw new InputError(
     `The attribute ${name} is ${JSON.stringify(value)}. Give a string, a number, a list or a Buffer.`,
   );

@@ -6,7 +6,7 @@ import { serve } from '../support/serve';
 
 const page = readFileSync(join(__dirname, '../../docs/serve.md'), 'utf8');
 const blocks = [...page.matchAll(/```text\n(.*?)```/gs)].map(([, block]) => block);
-const [banner, log] = [/^Serving/, /moved to DeadLetters/].map((start) => blocks.find((block) => start.test(block))!);
+const [banner, log] = [/^Serving/, /moved to DeadLetters/].map((sign) => blocks.find((block) => sign.test(block))!);
 const [plain, rough] = [...page.matchAll(/^npx cdk-safe-queues serve (cdk\.out.*)$/gm)].map(([, args]) =>
   args.split(' '),
 );

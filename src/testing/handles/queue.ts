@@ -3,6 +3,7 @@ import { explainRejection } from './rejections';
 import { startWorker } from './worker';
 import { InputError } from '../../aws/errors';
 import { SQS } from '../../aws/limits';
+import { bodyOf, messageAttributesOf } from '../../aws/plain-message';
 import { validateSqsContent, validateSqsMessage } from '../../aws/sqs/message';
 import { ANY_VALUE, OptionRules, wholeNumberIn } from '../../common/option-rules';
 import { Content, EmulatedQueue, MoveTask } from '../../emulator';
@@ -11,7 +12,6 @@ import { WorkerHandle, WorkerJob, WorkerOptions } from '../api/consumers';
 import { QueueHandle, ReceiveOptions, SendOptions } from '../api/handles';
 import { MessageCounts, QueuedMessage, ReceivedMessage, SentMessage } from '../api/messages';
 import { SESSION, Session } from '../emulation/session';
-import { bodyOf, messageAttributesOf } from '../../aws/plain-message';
 import { checkOptions, MESSAGE_OPTIONS } from '../inputs/options';
 import { optionalSeconds, visibilitySeconds } from '../inputs/time';
 

@@ -1,12 +1,12 @@
 import { sentMessage } from './messages';
 import { explainRejection } from './rejections';
+import { bodyOf, messageAttributesOf } from '../../aws/plain-message';
 import { validateSnsMessage } from '../../aws/sns/message';
 import { ANY_VALUE, OptionRules } from '../../common/option-rules';
 import { Topic } from '../../topology';
 import { PublishOptions, TopicHandle } from '../api/handles';
 import { SentMessage } from '../api/messages';
 import { Session } from '../emulation/session';
-import { bodyOf, messageAttributesOf } from '../../aws/plain-message';
 import { checkOptions, MESSAGE_OPTIONS } from '../inputs/options';
 
 const PUBLISH_OPTIONS: OptionRules<PublishOptions> = { ...MESSAGE_OPTIONS, subject: ANY_VALUE };
