@@ -6,6 +6,9 @@ export const REGION = 'eu-west-1';
 
 /** Where a part is written, and the wording and size of its policy, differ without any effect. */
 const INCIDENTAL = ['source', 'sid', 'bytes', 'createdAfter'];
+/** What SAM generates is labelled `Worker/Role`. The translation knows it only by its logical ID, `WorkerRole`. */
+const LABELS = ['label', 'takesFailuresOf', 'setter'];
+const joined = (label) => label.replaceAll('/', '');
 const ACTIONS = {
   queue: ['SendMessage', 'ReceiveMessage', 'DeleteMessage', 'GetQueueAttributes', 'ChangeMessageVisibility'].map(
     (name) => `sqs:${name}`,
@@ -20,14 +23,17 @@ export function outlineOf(template: object | string) {
     [...topology.all('queue'), ...topology.all('topic')].flatMap((resource) =>
       ACTIONS[resource.kind].flatMap((action) => {
         const access = authorize(topology.caller({ roleArn }), action, topology.guard(resource));
-        if (!isKnown(access)) return `may ${action} ${resource.label}`;
-        return access === 'allowed' ? `${action} ${resource.label}` : [];
+        if (!isKnown(access)) return `may ${action} ${resource.logicalId}`;
+        return access === 'allowed' ? `${action} ${resource.logicalId}` : [];
       }),
     );
   const entries = topology.parts.map((part) => {
     const fields = part.kind === 'role' ? { ...part, policy: accessOf(part.arn).sort() } : part;
-    const json = JSON.stringify(fields, (name, value) => (INCIDENTAL.includes(name) ? undefined : value));
-    return [`${part.kind} ${part.label}`, JSON.parse(json)];
+    const json = JSON.stringify(fields, (name, value) => {
+      if (INCIDENTAL.includes(name)) return undefined;
+      return LABELS.includes(name) && value ? joined(value) : value;
+    });
+    return [`${part.kind} ${joined(part.label)}`, JSON.parse(json)];
   });
   return Object.fromEntries(entries);
 }
