@@ -1,5 +1,6 @@
 import { ControlError } from './errors';
 import { urlOf } from '../actions';
+import { firstFew } from '../common/text';
 import { Emulator, EmulatedQueue, EmulatedTopic } from '../emulator';
 import { Part, partsCalled } from '../topology';
 
@@ -42,19 +43,17 @@ function theOne<T extends Named>(noun: string, name: string, all: readonly T[]):
   );
   if (found.length === 1) return found[0];
   if (found.length === 0) throw noSuch(noun, name, labelsOf(all));
-  throw new ControlError(400, `More than one ${noun} is called ${name}. Choose from: ${listed(labelsOf(found))}.`);
+  throw new ControlError(
+    400,
+    `More than one ${noun} is called ${name}. Choose from: ${firstFew(labelsOf(found), NAMES_SHOWN)}.`,
+  );
 }
 
 function noSuch(noun: string, name: string, choices: readonly string[]): ControlError {
-  const advice = choices.length > 0 ? `Choose from: ${listed(choices)}.` : 'There is none at all.';
+  const advice = choices.length > 0 ? `Choose from: ${firstFew(choices, NAMES_SHOWN)}.` : 'There is none at all.';
   return new ControlError(404, `There is no ${noun} called ${name}. ${advice}`);
 }
 
 function labelsOf(all: readonly Named[]): string[] {
   return all.map(({ label }) => label);
-}
-
-function listed(names: readonly string[]): string {
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
-  return names.slice(0, NAMES_SHOWN).join(', ') + more;
 }

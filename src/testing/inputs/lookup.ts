@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { isConstruct } from './source';
 import { InputError } from '../../aws/errors';
-import { printable } from '../../common/text';
+import { firstFew, printable } from '../../common/text';
 import { AnyPart, Part, PartOf, partsCalled, pathInApp, Topology } from '../../topology';
 import { Reference } from '../api/inputs';
 
@@ -58,6 +58,5 @@ function nameOf(reference: Reference): string {
 }
 
 function listed(names: readonly string[]): string {
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
-  return printable(names.slice(0, NAMES_SHOWN).join(', ')) + more;
+  return printable(firstFew(names, NAMES_SHOWN));
 }

@@ -23,27 +23,28 @@ export function runnerFor(emulator: Emulator, server: RunningServer, { settings,
 
 /** The banner's lines about what runs and what cannot. */
 export function handlerLines(runner: Runner): string[] {
-  const { functions, workers, notes } = runner;
-  const plans = [
-    ...functions.map((plan) => ({ label: plan.fn.label, plan })),
-    ...workers.map((plan) => ({ label: plan.worker.label, plan })),
-  ];
+  const plans = labelledPlans(runner);
   const running = plans.flatMap(({ label, plan }): Row[] => (plan.launcher ? [[label, describePlan(plan)]] : []));
   return [
     ...(plans.length === 0 ? ['', 'There is no function or container worker to run.'] : []),
     ...section('Running as you, with no sandbox', running),
-    ...notes.map((note) => `  ${note}`),
+    ...runner.notes.map((note) => `  ${note}`),
     ...section('Cannot run', notRunning(runner)),
   ];
 }
 
 /** The functions and workers that cannot run, each with the reason and the remedy. */
-export function notRunning({ functions, workers }: Runner): Row[] {
-  const plans = [
-    ...functions.map(({ fn, cannotRun }) => ({ label: fn.label, cannotRun })),
-    ...workers.map(({ worker, cannotRun }) => ({ label: worker.label, cannotRun })),
+export function notRunning(runner: Runner): Row[] {
+  return labelledPlans(runner).flatMap(({ label, plan: { cannotRun } }): Row[] =>
+    cannotRun ? [[label, describeCannotRun(cannotRun)]] : [],
+  );
+}
+
+function labelledPlans({ functions, workers }: Runner): { label: string; plan: ProgramPlan }[] {
+  return [
+    ...functions.map((plan) => ({ label: plan.fn.label, plan })),
+    ...workers.map((plan) => ({ label: plan.worker.label, plan })),
   ];
-  return plans.flatMap(({ label, cannotRun }): Row[] => (cannotRun ? [[label, describeCannotRun(cannotRun)]] : []));
 }
 
 function describePlan({ command, code }: ProgramPlan & Partial<FunctionPlan>): string {
