@@ -37,7 +37,7 @@ export function enforceLayers(project: typescript.TypeScriptProject): void {
         target: `./src/${folder}`,
         from: './src',
         except: [folder, ...below].map((other) => `./${other}`),
-        message: 'A folder imports only from the rows below it; see docs/architecture.md.',
+        message: 'A folder imports only from the rows below it; see docs/reference/architecture.md.',
       };
     }),
   );

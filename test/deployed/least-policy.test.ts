@@ -31,7 +31,7 @@ const STATE = {
 };
 
 test('the page shows this policy', () => {
-  expect(read('../../docs/deployed.md')).toContain(POLICY);
+  expect(read('../../docs/guides/diff.md')).toContain(POLICY);
 });
 
 test.each([

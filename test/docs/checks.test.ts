@@ -12,7 +12,7 @@ import { cli } from '../support/cli';
 
 const read = (path) => readFileSync(join(__dirname, path), 'utf8');
 const blocks = (language) =>
-  [...read('../../docs/checks.md').matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(
+  [...read('../../docs/guides/checks.md').matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(
     ([, text]) => text,
   );
 const folder = mkdtempSync(join(tmpdir(), 'checks-'));
@@ -35,7 +35,7 @@ afterAll(() => {
 });
 
 test('the rule reference is what the rules generate; if not, run npx tsx scripts/rule-reference.ts', () => {
-  expect(read('../../docs/rules.md')).toBe(ruleReference());
+  expect(read('../../docs/reference/rules.md')).toBe(ruleReference());
 });
 
 test('the commands fail, then pass with a baseline, and the first prints what the page shows', async () => {

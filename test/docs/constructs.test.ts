@@ -55,7 +55,7 @@ test('a bucket and a rule feed a queue with a customer key', () => {
 });
 
 test('the error on the page is the one that synthesis gives', () => {
-  const [shown] = /^\[Shop\/Orders\].*/m.exec(readFileSync(join(__dirname, '../../docs/constructs.md'), 'utf8'));
+  const [shown] = /^\[Shop\/Orders\].*/m.exec(readFileSync(join(__dirname, '../../docs/guides/constructs.md'), 'utf8'));
   new SafeQueue(stack, 'Orders', { visibilityTimeout: Duration.seconds(30) }).addLambdaConsumer(worker);
   expect(() => resources(stack)).toThrow(shown);
 });

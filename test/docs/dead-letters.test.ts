@@ -8,7 +8,7 @@ import { incident } from '../dlq/support/emulator';
 import { scratchFile, scratchFolder } from '../dlq/support/files';
 import { bodiesIn, spawnCli } from '../dlq/support/world';
 
-const PAGE = readFileSync(join(__dirname, '../../docs/dead-letters.md'), 'utf8');
+const PAGE = readFileSync(join(__dirname, '../../docs/guides/dead-letters.md'), 'utf8');
 const blocks = (language: string) =>
   [...PAGE.matchAll(new RegExp(`\`\`\`${language}\n([^\`]*)\`\`\``, 'g'))].map(([, block]) => block.trimEnd());
 

@@ -9,7 +9,7 @@ import { FIGURES } from '../../src/drills';
 import { cli } from '../support/cli';
 import { newFunction, newStack } from '../support/stacks';
 
-const page = readFileSync(join(__dirname, '../../docs/drills.md'), 'utf8');
+const page = readFileSync(join(__dirname, '../../docs/guides/drills.md'), 'utf8');
 const blocks = (language) =>
   [...page.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, text]) => text);
 const commands = blocks('sh').flatMap((block) => block.trim().split('\n'));

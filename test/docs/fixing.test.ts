@@ -6,7 +6,7 @@ import { cli } from '../support/cli';
 const read = (path) => readFileSync(join(__dirname, path), 'utf8');
 
 test('the first command prints what the page shows, and the check then passes', async () => {
-  const page = read('../../docs/fixing.md');
+  const page = read('../../docs/guides/fixing.md');
   const [, flags] = /^npx cdk-safe-queues check template.yaml (.*)/m.exec(page)!;
   const [, shown] = /```text\n([^]*?)```/.exec(page)!;
   const mine = project({ 'template.yaml': read('fixing/template.yaml') });

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { SQS } from '@aws-sdk/client-sqs';
 import { serve } from '../support/serve';
 
-const page = readFileSync(join(__dirname, '../../docs/handlers.md'), 'utf8');
+const page = readFileSync(join(__dirname, '../../docs/guides/handlers.md'), 'utf8');
 const [banner, log] = [...page.matchAll(/```text\n(.*?)```/gs)].map(([, block]) => block);
 const folder = join(__dirname, 'handlers');
 

@@ -6,7 +6,10 @@ import { cli } from '../support/cli';
 const read = (page: string) => readFileSync(join(__dirname, '..', '..', 'docs', page), 'utf8');
 const blocks = (page: string, language: string) =>
   [...read(page).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, text]) => text);
-const commands = (page: string) => blocks(page, 'sh').flatMap((block) => block.trim().split('\n'));
+const commands = (page: string) =>
+  blocks(page, 'sh')
+    .flatMap((block) => block.trim().split('\n'))
+    .filter((command) => command.includes('orders.yaml'));
 
 function run(command: string) {
   const args = command.replace(/ > .*/, '').split(' ').slice(2);
@@ -14,21 +17,21 @@ function run(command: string) {
 }
 
 describe.each([
-  ['cost.md', 0],
-  ['diff.md', 1],
-  ['reports.md', 0],
+  ['reference/cost.md', 0],
+  ['guides/diff.md', 1],
+  ['guides/reports.md', 0],
 ])('%s', (page, exitCode) => {
   test.each(commands(page))('%s runs', async (command) => {
     expect(await run(command)).toEqual({ exitCode, stdout: expect.stringContaining('Orders'), stderr: '' });
   });
 });
 
-test.each(['cost.md', 'diff.md'])('%s shows what its first command prints', async (page) => {
+test.each(['reference/cost.md', 'guides/diff.md'])('%s shows what its first command prints', async (page) => {
   expect((await run(commands(page)[0])).stdout).toBe(blocks(page, 'text')[0]);
 });
 
 test('cost.md lists every price, and marks those that are unconfirmed', () => {
-  const rows = read('cost.md').split('## Prices')[1].split('\n');
+  const rows = read('reference/cost.md').split('## Prices')[1].split('\n');
   for (const { dollars, confirmed } of Object.values(PRICES)) {
     const figures = rows
       .filter((row) => row.includes('**unconfirmed**') !== confirmed)

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { SQS } from '@aws-sdk/client-sqs';
 import { serve } from '../support/serve';
 
-const page = readFileSync(join(__dirname, '../../docs/serve.md'), 'utf8');
+const page = readFileSync(join(__dirname, '../../docs/guides/serve.md'), 'utf8');
 const blocks = [...page.matchAll(/```text\n(.*?)```/gs)].map(([, block]) => block);
 const [banner, log] = [/^Serving/, /moved to DeadLetters/].map((sign) => blocks.find((block) => sign.test(block))!);
 const [plain, rough] = [...page.matchAll(/^npx cdk-safe-queues serve (cdk\.out.*)$/gm)].map(([, args]) =>

@@ -25,7 +25,7 @@ test("SAM's parameters go to their own template alone", async () => {
 });
 
 test('the page names every setting', () => {
-  const page = readFileSync(join(__dirname, '../../docs/settings.md'), 'utf8');
+  const page = readFileSync(join(__dirname, '../../docs/reference/settings.md'), 'utf8');
   const { $schema, outside, ...others } = SETTINGS_SCHEMA.properties as any;
   expect(Object.keys({ ...others, ...outside.properties }).filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });

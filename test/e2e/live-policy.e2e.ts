@@ -1,4 +1,4 @@
-/** The AWS CLI command with which docs/deploying.md looks for a policy set outside the app. */
+/** The AWS CLI command with which docs/guides/deploying.md looks for a policy set outside the app. */
 import { exec } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,7 +7,7 @@ import { CreateQueueCommand, SetQueueAttributesCommand, SQSClient } from '@aws-s
 import { serveEmulator } from '../support/server';
 
 test('it prints None for a queue with no policy, and otherwise the policy', async () => {
-  const [command] = /^aws sqs .*/m.exec(readFileSync(join(__dirname, '../../docs/deploying.md'), 'utf8'));
+  const [command] = /^aws sqs .*/m.exec(readFileSync(join(__dirname, '../../docs/guides/deploying.md'), 'utf8'));
   const server = await serveEmulator();
   const client = new SQSClient(server.config);
   try {

@@ -7,7 +7,7 @@ import { emulate } from '../../src/testing';
 import { newFunction, newStack } from '../constructs/support';
 
 const SLOTS = 10;
-const page = readFileSync(join(__dirname, '../../docs/priority.md'), 'utf8');
+const page = readFileSync(join(__dirname, '../../docs/guides/patterns.md'), 'utf8');
 
 function withWorker() {
   const { aws, high, low, state, start } = world();

@@ -23,7 +23,7 @@ export type NoRoute =
   | { readonly kind: 'event-for-another-queue'; readonly owner: string }
   | { readonly kind: 'owner-unreachable'; readonly owner: string; readonly error: string };
 
-/** Says where each message of a DLQ is replayed to. docs/dead-letters.md has a table of the outcomes. */
+/** Says where each message of a DLQ is replayed to. docs/guides/dead-letters.md has a table of the outcomes. */
 export class Router {
   /** Is set when the user named one of several queues that share the DLQ. Only its messages are replayed. */
   public readonly onlyFrom?: SqsQueue;

@@ -5,11 +5,12 @@ import { textDocument } from '../formats/text';
 const INTRODUCTION =
   'An `error` means that the deploy fails, or that messages are lost, stuck, public, processed twice or fail unseen. ' +
   'A `warning` is a missing margin or hardening, and `info` is worth knowing. ' +
-  'Each rule shows the highest severity that it gives. [Checks](checks.md) covers running them and waiving findings.';
+  'Each rule shows the highest severity that it gives. ' +
+  '[Checks](../guides/checks.md) covers running them and waiving findings.';
 
 const DIALECTS =
   "This page uses CloudFormation's names. A finding uses those of the tool that wrote the resource: " +
-  "[CDK's props, or SAM's properties](checks.md#fixes-in-your-own-words).";
+  "[CDK's props, or SAM's properties](../guides/checks.md#fixes-in-your-own-words).";
 
 const RANKING =
   'Findings of one severity are ranked by impact: `broken` fails today, `lost` loses, parks or repeats messages ' +

@@ -4,7 +4,7 @@ import { stillServer } from '../support/emulator';
 import { scratchFile } from '../support/files';
 import { createQueue, numbered, redriveTo } from '../support/queues';
 
-const PAGE = readFileSync(join(__dirname, '../../../docs/dead-letters.md'), 'utf8');
+const PAGE = readFileSync(join(__dirname, '../../../docs/guides/dead-letters.md'), 'utf8');
 const BODIES = ['order', 'invoice', 'undelivered'];
 
 /** The manual's table: the arguments of `replay`, and where each of the three bodies then is. */

@@ -26,7 +26,7 @@ test('a poison message pages on-call and spares its batch', async () => {
 });
 
 test('the page shows the timeline and the failure as they are', async () => {
-  const page = readFileSync(join(__dirname, '../../../docs/testing.md'), 'utf8');
+  const page = readFileSync(join(__dirname, '../../../docs/guides/testing.md'), 'utf8');
   const [timeline, failure] = [...page.matchAll(/```text\n(.*?)\n```/gs)].map(([, block]) => block);
   const aws = emulate(stack);
   const orders = aws.queue(stack.orders);
