@@ -47,7 +47,12 @@ export type FunctionHandler<Event, Context> = (
 
 /** For a module that reads its environment as it is imported. */
 export interface LoadedHandler {
-  /** Runs in the function's environment. Gives the handler, or a module that exports `handler`. */
+  /**
+   * Runs in the function's environment. Gives the handler, or a module that exports `handler`.
+   *
+   * It is called once for each execution environment. To give each its own module state, as on Lambda, import afresh:
+   * `() => new Promise((resolve) => jest.isolateModules(() => resolve(require('./ship'))))`.
+   */
   readonly load: () => unknown;
 }
 

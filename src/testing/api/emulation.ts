@@ -74,7 +74,10 @@ export interface Emulation {
   readonly ledger: MessageCounts;
   /** What the run so far has assumed or left out. */
   readonly notChecked: NotChecked[];
-  /** The application's own metrics, oldest first. */
+  /**
+   * The application's own metrics, oldest first; at least the latest 100,000 are kept. An alarm on such a metric is
+   * in `notChecked` until a handler first publishes a metric of that name.
+   */
   readonly metrics: RecordedMetric[];
 
   queue(queue: Reference): QueueHandle;
@@ -96,9 +99,18 @@ export interface Emulation {
    */
   advanceUntil(condition: () => boolean, limit?: Time): Promise<number>;
 
-  /** Points an AWS SDK v3 client at the emulator, with no socket, and returns it. */
+  /**
+   * Points an AWS SDK v3 client at the emulator, with no socket, and returns it. The client keeps its serialisers and
+   * error classes, and neither signs nor retries. In the test it acts as the account's administrator, and awaiting its
+   * long poll moves the clock.
+   */
   attach<Client extends SdkClient>(client: Client): Client;
-  /** Runs a program of your own, such as a polling loop, on the virtual clock. `stop` kills it wherever it is. */
+  /**
+   * Runs a program of your own, such as a polling loop, on the virtual clock. `stop` kills it wherever it is.
+   *
+   * SDK calls take no virtual time. Only repeating one that changed nothing does, 0.1 s on SQS and 5 ms elsewhere, so
+   * that a tight polling loop cannot stop the clock.
+   */
   run(program: () => unknown, options?: ProgramOptions): { stop(): void };
   /** What has happened so far, in a few lines that hold no id or generated name. */
   timeline(): string;

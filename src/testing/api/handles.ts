@@ -79,6 +79,12 @@ export interface FunctionHandle {
    * Gives the function its code, in place of any earlier: the real handler, `{ load }` for a module that reads its
    * environment as it is imported, `'auto'` for the code that the template names, or a model.
    * With no argument, it succeeds at everything.
+   *
+   * A real handler or a loader runs in the test's process:
+   * - Each invocation has its own copy of the environment: the test's, then Lambda's, the template's and the option's.
+   * - `Date`, `performance.now`, timers and `AbortSignal.timeout` follow the virtual clock. Computing takes no time.
+   * - `process.exit`, an uncaught error or a floating rejection fails the invocation.
+   * - Once it has returned or timed out, its timers and SDK calls never complete.
    */
   handle<Event = SqsEvent, Context = LambdaContext>(
     code?: FunctionHandler<Event, Context> | LoadedHandler | HandlerModel | 'auto',

@@ -17,7 +17,10 @@ export interface QueueCheckOptions extends ConfigOptions {
 
 /** Where a matcher takes a count or bodies, leaving them out means "at least one". */
 export interface SafeQueueMatchers<R> {
-  /** The queue's consumers finished with so many messages, or with these bodies in this order. Each repeat counts. */
+  /**
+   * The queue's consumers finished with so many messages, or with these bodies in this order. Each repeat counts.
+   * Code that uses the SDK finishes a message by deleting it.
+   */
   toHaveProcessed(expected?: ExpectedMessages): R;
   /** The queue's consumers finished with so many messages, or with these, more than once. */
   toHaveProcessedTwice(expected?: ExpectedMessages): R;
@@ -29,7 +32,10 @@ export interface SafeQueueMatchers<R> {
   toBeDrained(): R;
   /** The alarm went to ALARM at some time. */
   toHaveFired(): R;
-  /** The alarm, or any alarm of the emulation, went to ALARM and told someone: this topic or subscriber, if given. */
+  /**
+   * The alarm, or any alarm of the emulation, went to ALARM and told someone: this topic or subscriber, if given.
+   * A topic with no subscriber counts only if it is given.
+   */
   toHavePaged(who?: string | TopicHandle): R;
   /** Messages of the emulation expired, were dropped on their way to a target, or were given up on by a function. */
   toHaveLostMessages(count?: number): R;
