@@ -82,7 +82,14 @@ interface BackoffParts {
  * Returns a queue's failed messages to it after growing, jittered delays.
  *
  * After the last round it parks them in the queue's dead-letter queue. Adding it replaces neither of the two queues.
- * With an adopted queue, its properties can be read once the `SafeQueueAdoption` has been created.
+ * It adds seven resources, and its function's code ships in this package, so synthesis needs no Docker or bundler.
+ *
+ * A message keeps its body, attributes, message group and trace header, and gains the attribute
+ * `cdk-safe-queues.round`. Each return restarts its retention period. SQS delays a message by 15 minutes at most, so a
+ * longer wait costs an invocation and three SQS requests every 15 minutes, or a share of them in a batch.
+ *
+ * With an adopted queue, its properties can be read once the `SafeQueueAdoption` has been created. Reading one adopts
+ * the queue at once, so set the queue's removal policy before that.
  */
 export class BackoffRedrive extends Construct {
   private builtParts?: BackoffParts;
@@ -100,7 +107,7 @@ export class BackoffRedrive extends Construct {
     else beforeSynth(this, 'extend', () => this.builtParts ?? this.build());
   }
 
-  /** Holds messages between their rounds. Its age alarm fires if `handler` stops moving them. */
+  /** Holds messages between their rounds. Its age alarm fires about 30 minutes after `handler` stops moving them. */
   public get waitingQueue(): SafeQueue {
     return this.parts.waitingQueue;
   }

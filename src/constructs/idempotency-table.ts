@@ -34,6 +34,9 @@ export interface IdempotencyTableProps {
   /**
    * How long finished work is remembered. A copy of the message that arrives later is worked on again.
    *
+   * Synthesis fails if this ends while a queue of the function still retries, the rounds of a `BackoffRedrive`
+   * included. A value that covers only the retries does not protect a later replay.
+   *
    * @default Duration.days(42) - the longest that SQS can hold a copy through retries, the dead-letter queue and one
    * replay
    */
@@ -64,7 +67,11 @@ export interface IdempotentFunctionOptions {
   readonly keyPrefix?: string;
 }
 
-/** The DynamoDB table in which the idempotency utility of Powertools for AWS Lambda remembers finished work. */
+/**
+ * The DynamoDB table in which the idempotency utility of Powertools for AWS Lambda remembers finished work.
+ *
+ * It is billed on demand, has point-in-time recovery and outlives its stack.
+ */
 export class IdempotencyTable extends Construct {
   /** The table, with the attribute names that Powertools uses by default. */
   public readonly table: dynamodb.Table;

@@ -45,7 +45,7 @@ export interface PriorityWorkerOptions {
   readonly concurrency?: number;
   /** How many high messages go before each low one, while both queues have some. @default 4 */
   readonly highWeight?: number;
-  /** Stops the worker. @default it runs for ever */
+  /** Stops polling, hands back messages that have not begun, and lets running jobs end. @default it runs for ever */
   readonly signal?: AbortSignal;
   /** Is told of each failed job or SQS call; the worker carries on. @default logs to stderr */
   readonly onError?: (error: unknown, priority: Priority, message?: WorkerMessage) => void;

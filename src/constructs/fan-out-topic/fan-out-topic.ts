@@ -31,7 +31,10 @@ export interface FanOutQueueProps extends SafeQueueProps, QueueSubscriptionOptio
  * An SNS topic, standard or FIFO, that copies each message to several queues.
  *
  * Each subscription has an alarmed dead-letter queue for failed deliveries, and every queue policy and key grant that
- * it needs.
+ * it needs. Where an opt-in Region is involved, those admit that Region's SNS principal.
+ *
+ * The topic accepts only TLS. Its policy keeps SNS's default statement, which admits the account's alarms. A service
+ * that this does not admit, such as EventBridge, needs `grantPublish`.
  */
 export class FanOutTopic extends sns.Topic {
   /** Fires when a message reached neither a queue nor its dead-letter queue. Undefined with `alarms: false`. */
@@ -71,6 +74,9 @@ export class FanOutTopic extends sns.Topic {
   /**
    * Subscribes an existing queue, which may be in another stack. It replaces an `SqsSubscription` without replacing the
    * subscription.
+   *
+   * A stack in another account is added to the topic's policy, to subscribe queues only. A stack in another Region
+   * needs a `deliveryDeadLetterQueue` in the topic's Region, since SNS uses no other.
    *
    * @param queue Any queue.
    * @param options Its filter and delivery format.

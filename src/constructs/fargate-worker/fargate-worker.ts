@@ -14,6 +14,10 @@ import { cfnQueueOf } from '../private/synthesis/resources';
  *
  * The program is told `QUEUE_URL`, `VISIBILITY_TIMEOUT_SECONDS`, `MESSAGES_PER_RECEIVE`, `CONCURRENCY` and, with
  * `scaleInProtection`, `TASK_PROTECTION_MINUTES`.
+ *
+ * Each minute, the service gets the tasks that the backlog needs, and no fewer than the messages in flight keep busy.
+ * It returns to `minTasks` after 5 minutes in which it needed no more. Over a range of more than 20 tasks, it rounds up
+ * to one of 20 sizes. A deployment starts new tasks before it stops old ones, and rolls back if they fail to start.
  */
 export class FargateWorker extends Construct implements iam.IGrantable {
   /** The service. */

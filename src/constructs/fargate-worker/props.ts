@@ -42,7 +42,7 @@ export interface FargateWorkerProps {
   readonly minTasks?: number;
 
   /**
-   * The most tasks.
+   * The most tasks. On a FIFO queue, tasks beyond the number of active message groups sit idle.
    *
    * @default - 10, or `minTasks` if that is more
    */

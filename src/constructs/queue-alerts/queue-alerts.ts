@@ -43,7 +43,10 @@ export enum QueueAlarmKind {
 /** Who hears of queue alarms. Give at least one of `topic`, `emails` and `actions`. */
 export interface QueueAlertsProps {
   /**
-   * The topic to notify.
+   * The topic to notify. It must be a standard topic in the alarms' Region, and not use the key `alias/aws/sns`.
+   *
+   * CloudWatch is granted the topic's customer key, and added to its policy if it has one. A topic without a policy is
+   * left alone, since SNS's default admits the account's alarms. An imported topic's policy is not verified.
    *
    * @default - a new topic if `emails` is given, otherwise none
    */
@@ -59,6 +62,8 @@ export interface QueueAlertsProps {
   /**
    * Other alarm actions, such as a function or an incident response plan.
    *
+   * The function of a `LambdaAction` gets one permission, for all alarms of the account and Region.
+   *
    * @default - none
    */
   readonly actions?: cloudwatch.IAlarmAction[];
@@ -73,7 +78,8 @@ export interface QueueAlertsProps {
   /**
    * Whether to notify again when the consumer works again, or the dead-letter queue has been emptied.
    *
-   * CloudWatch also sends this notification once for each new alarm, when it first finds all well.
+   * CloudWatch also sends this notification once for each new alarm, when it first finds all well. The alarms
+   * for new dead letters and for lost deliveries clear by themselves, so they send none.
    *
    * @default false
    */
@@ -91,7 +97,7 @@ export interface QueueAlertsProps {
  * Routes the alarms of the safe queues and fan-out topics in its scope, and lets CloudWatch publish to the topic.
  *
  * The scope is the construct that it is created in: a stack, part of one, or a whole app or stage. Queues may be
- * created before or after it.
+ * created before or after it. Each `Stage` needs its own `QueueAlerts`.
  */
 export class QueueAlerts extends Construct {
   /** The topic that is notified. Undefined when only `actions` were given. */

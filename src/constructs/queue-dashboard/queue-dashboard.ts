@@ -27,6 +27,9 @@ export interface QueueDashboardProps {
   /**
    * The construct whose queues are shown. Give the app to show those of all stacks.
    *
+   * Prefer a dashboard in each stack. A queue in another stack takes five of that stack's 200 outputs, and cannot be
+   * removed while the deployed dashboard imports them.
+   *
    * @default - the construct that the dashboard is created in
    */
   readonly queuesIn?: IConstruct;
@@ -36,7 +39,8 @@ export interface QueueDashboardProps {
  * A CloudWatch dashboard of every queue in its scope, safe or plain.
  *
  * It shows the state of the queue alarms, then a row for each queue: age, depth with dead letters, flow, and time to
- * drain.
+ * drain. The last has a gap while the backlog is not shrinking. One dashboard holds 124 queues, and leaves out those
+ * under a CloudFormation condition.
  */
 export class QueueDashboard extends Construct {
   /** The dashboard. Widgets that you add come before those of the queues. */

@@ -23,7 +23,8 @@ export interface QueueProtectionOptions {
    *
    * `maxReceiveCount` is derived from this and the visibility timeout, and is at least 5.
    *
-   * @default - 30 minutes, unless `maxReceiveCount` is given or the queue has a `BackoffRedrive`
+   * @default - 30 minutes, unless `maxReceiveCount` is given or the queue has a `BackoffRedrive`; less if that would
+   * take over half of the retention period or over 1,000 deliveries
    */
   readonly retryFor?: Duration;
 
@@ -38,6 +39,7 @@ export interface QueueProtectionOptions {
    * The age of the oldest message above which the age alarm fires.
    *
    * Until then, a consumer that has stopped or is behind pages nobody. One that fails every message still does.
+   * A value under about 12 minutes also shortens the alarm's wait, so a brief outage can then page.
    *
    * @default - a consumer that stops pages within 15 minutes plus its longest job, and a backlog when it is old and
    * growing
@@ -74,6 +76,8 @@ export interface QueueDefaults extends QueueProtectionOptions {
   /**
    * What happens to a queue, its dead-letter queue and the key that it created, when they leave the stack.
    *
+   * The dead-letter queue and the key take `RETAIN_ON_UPDATE_OR_DELETE` as `RETAIN`, since they have no name to free.
+   *
    * @default - `RETAIN`; for a queue with a `queueName`, `RETAIN_ON_UPDATE_OR_DELETE`
    */
   readonly removalPolicy?: RemovalPolicy;
@@ -82,6 +86,8 @@ export interface QueueDefaults extends QueueProtectionOptions {
    * Whether the queue's policy denies requests that do not use TLS, as SQS itself does on an encrypted queue.
    *
    * `true` writes a policy if the app has none for the queue, which overwrites one that was set outside the app.
+   * A policy that holds only this statement is retained with its queue. So to allow plain HTTP again, set `false` and
+   * also remove the live statement with `aws sqs set-queue-attributes`.
    *
    * @default - in the policy that the app has for the queue, if any, and on every queue that a construct creates
    */
@@ -94,12 +100,17 @@ export interface QueueDefaults extends QueueProtectionOptions {
  * Of the inherited ones, `visibilityTimeout` is by default derived from the consumers, `retentionPeriod` is 14 days,
  * `receiveMessageWaitTime` is 20 seconds, `encryption` is `SQS_MANAGED`, and a `deadLetterQueue` is created.
  * `enforceSSL` and `removalPolicy` have the defaults that `QueueDefaults` gives.
+ *
+ * A `deadLetterQueue` of your own gets the alarms, and the defaults for retention, polling, encryption and TLS where it
+ * sets none. If it would be destroyed with the stack, it takes the queue's removal policy. An imported one gets only
+ * the alarms.
  */
 export interface SafeQueueProps extends sqs.QueueProps, QueueProtectionOptions {
   /**
    * The timeout of a Lambda consumer that synthesis cannot see, such as an imported function or one in another app.
    *
-   * The visibility timeout is at least six times this.
+   * The visibility timeout is at least six times this. Without it, a mapping to such a function gives 3 hours, which
+   * covers Lambda's longest timeouts, and a warning.
    *
    * @default - the timeouts of the functions in this app that consume the queue
    */

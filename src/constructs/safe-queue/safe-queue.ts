@@ -68,7 +68,8 @@ export class SafeQueue extends sqs.Queue {
    * Has a function consume the queue, through an `SqsEventSource` with safer defaults.
    *
    * `reportBatchItemFailures` is on, `batchSize` is 1 on a FIFO queue, and `maxConcurrency` is this mapping's share of
-   * the function's reserved concurrency, if it has any.
+   * the function's reserved concurrency, if it has any. Each mapping needs a share of at least 2. A mapping that you
+   * made yourself counts as a share, but is not edited. Synthesis warns where the reservation cannot be shared.
    *
    * @param handler The function, alias or version.
    * @param options Overrides any of those defaults.
