@@ -2,11 +2,12 @@
  * Writes `bundle/`, which is the code that users get: Node and Jest load one file far sooner than hundreds.
  *
  * The constructs and the Jest helpers share `core.js`, which is jsii's output, so each class exists once. Each command
- * has a file of its own, since Node parses all of a file before it runs any, and that is much of a short run.
+ * has a file of its own, which `cli.js` chooses and runs.
  */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { build, BuildOptions, Metafile, Plugin } from 'esbuild';
+import { COMMANDS, HEAVY_FLAGS } from '../../src/cli/launcher/bundles';
 import { licences } from '../support/licences';
 
 const ROOT = join(__dirname, '..', '..');
@@ -15,33 +16,9 @@ const LIB = join(ROOT, 'lib');
 const BUNDLE = join(ROOT, 'bundle');
 const LICENCES = 'LICENSES.txt';
 
-const COMMANDS = ['check', 'drill', 'diff', 'cost', 'serve', 'dlq'];
-
-/**
- * For each command, the flags whose code no other run should have to parse, and the imports that load that code.
- * A run with such a flag gets the command's `-full` file.
- */
-const HEAVY_FLAGS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
-  check: { '--fix': './fix-templates', '--deployed': './deployed-inputs' },
-  drill: { '--handlers': '../../own-code/drills', '--deployed': './deployed-inputs' },
-  diff: { '--deployed': './deployed' },
-};
-
 const CORE = `
   exports.index = () => require('./index');
   exports.testing = () => require('./testing');`;
-
-/** From version 22.8, Node can keep compiled code between runs. Any command's file can give the general help. */
-const CLI = `#!/usr/bin/env node
-require("node:module").enableCompileCache?.();
-const commands = ${JSON.stringify(COMMANDS)};
-const [first, second] = process.argv.slice(2);
-const wanted = first === "help" ? second : first;
-const command = commands.includes(wanted) ? wanted : commands[0];
-const heavyFlags = Object.keys(${JSON.stringify(HEAVY_FLAGS)}[command] ?? {});
-const isHeavy = process.argv.some((word) => heavyFlags.includes(word.split("=")[0]));
-require("./cli-" + command + (isHeavy ? "-full" : ""));
-`;
 
 /**
  * Files that are shipped as they are. Only `dlq` loads the SDK, and a release sets the version after this
@@ -108,14 +85,26 @@ async function bundle(name: string, input: BuildOptions): Promise<Metafile> {
 
 /** The whole CLI but for the other commands, which it loads only when they are asked for. */
 async function bundleCommand(command: string): Promise<Metafile[]> {
-  const entryPoints = ['src/cli/main.ts'];
+  // The launcher runs these files as scripts, which cannot use `import()`.
+  const input = { entryPoints: ['src/cli/main.ts'], supported: { 'dynamic-import': false } };
   const others = COMMANDS.filter((name) => name !== command).map((name) => `./commands/${name}`);
-  const heavy = HEAVY_FLAGS[command];
-  if (!heavy) return [await bundle(`cli-${command}`, { entryPoints, external: others })];
+  const heavy = Object.values(HEAVY_FLAGS[command]);
+  if (heavy.length === 0) return [await bundle(`cli-${command}`, { ...input, external: others })];
   return Promise.all([
-    bundle(`cli-${command}`, { entryPoints, external: [...others, ...Object.values(heavy)] }),
-    bundle(`cli-${command}-full`, { entryPoints, external: others }),
+    bundle(`cli-${command}`, { ...input, external: [...others, ...heavy] }),
+    bundle(`cli-${command}-full`, { ...input, external: others }),
   ]);
+}
+
+async function bundleLauncher(): Promise<void> {
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: ['src/cli/launcher/index.ts'],
+    outfile: join(BUNDLE, 'cli.js'),
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+  });
 }
 
 /** Each name is spelled out, because that is how Node finds what an `import` may ask for. */
@@ -156,6 +145,6 @@ export default async function bundlePackage(): Promise<void> {
   });
   await writeEntry('index', 'src/index.ts');
   await writeEntry('testing', 'src/testing/index.ts');
-  writeFileSync(join(BUNDLE, 'cli.js'), CLI, { mode: 0o755 });
+  await bundleLauncher();
   writeFileSync(join(BUNDLE, LICENCES), licences(core, worker, dynalite, ...commands, ...libraries));
 }

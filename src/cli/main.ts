@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { run } from './run';
 
 // The disk may be full, or a reader such as `head` may close the pipe. The command still finishes what it has begun,

@@ -8,11 +8,18 @@ import * as worker from '../../src/worker';
 const ROOT = join(__dirname, '../..');
 const node = (script: string) => execFileSync(process.execPath, ['-e', script], { cwd: ROOT, encoding: 'utf8' });
 
-/** The files that a script has loaded by the time it ends. */
+/** The files that a script has required, or compiled as the launcher does, by the time it ends. */
 function filesLoadedBy(script: string) {
-  const output = node(
-    `process.on('exit', () => console.log('\\n' + JSON.stringify(Object.keys(require.cache)))); ${script}`,
-  );
+  const output = node(`
+    const compiled = [];
+    vm.Script = class extends vm.Script {
+      constructor(source, options) {
+        super(source, options);
+        compiled.push(options.filename);
+      }
+    };
+    process.on('exit', () => console.log('\\n' + JSON.stringify([...Object.keys(require.cache), ...compiled])));
+    ${script}`);
   return JSON.parse(output.trim().split('\n').at(-1)).map((file: string) => file.slice(ROOT.length + 1));
 }
 
@@ -33,8 +40,8 @@ test.each(['check', 'drill', 'diff', 'cost', 'serve', 'dlq'])(
   (command) => {
     expect(filesLoadedBy(`process.argv = ['node', 'cli', '${command}', '--help']; require('./bundle/cli')`)).toEqual([
       'bundle/cli.js',
-      `bundle/cli-${command}.js`,
       'package.json',
+      `bundle/cli-${command}.js`,
     ]);
   },
 );
