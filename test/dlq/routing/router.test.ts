@@ -13,6 +13,13 @@ const DOCUMENTED = [...PAGE.matchAll(/^\| `((?:shared-dlq|orders)[^`]*)` \| (.*)
   places: cells.split(' | ').map((cell) => (cell === 'Stay' ? 'shared-dlq' : /`(.*)`/.exec(cell)[1])),
 }));
 
+const FURTHER = [
+  { line: 'shared-dlq --to other', places: ['shared-dlq', 'shared-dlq', 'other'] },
+  { line: 'orders --to orders', places: ['orders', 'shared-dlq', 'orders'] },
+  { line: 'orders --to other --any-source', places: ['other', 'shared-dlq', 'other'] },
+  { line: 'orders --to other --fallback-to invoices', places: ['other', 'shared-dlq', 'invoices'] },
+];
+
 async function sharedDlq() {
   const world = await stillServer();
   const dlq = await createQueue(world.sqs, 'shared-dlq');
@@ -33,10 +40,10 @@ async function sharedDlq() {
 }
 
 test('the manual has its table of routes', () => {
-  expect(DOCUMENTED).toHaveLength(10);
+  expect(DOCUMENTED).toHaveLength(6);
 });
 
-test.concurrent.each(DOCUMENTED)('replay $line leaves them in $places', async ({ line, places }) => {
+test.concurrent.each([...DOCUMENTED, ...FURTHER])('replay $line leaves them in $places', async ({ line, places }) => {
   const { run, placesOf } = await sharedDlq();
   await run('replay', ...line.split(' '), '--yes');
   expect(await placesOf(BODIES)).toEqual(places);

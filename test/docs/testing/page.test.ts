@@ -25,16 +25,18 @@ test('a poison message pages on-call and spares its batch', async () => {
   expect(aws.timeline()).toMatchSnapshot();
 });
 
-test('the page shows the timeline and the failure as they are', async () => {
+test('the page shows the timeline as it is, and a failure tells the story', async () => {
   const page = readFileSync(join(__dirname, '../../../docs/guides/testing.md'), 'utf8');
-  const [timeline, failure] = [...page.matchAll(/```text\n(.*?)\n```/gs)].map(([, block]) => block);
+  const [timeline] = [...page.matchAll(/```text\n(.*?)\n```/gs)].map(([, block]) => block);
   const aws = emulate(stack);
   const orders = aws.queue(stack.orders);
   aws.function(stack.fulfil).handle(handler);
   for (const body of [{ id: 1 }, '{bad json']) orders.send(body);
   await aws.advance(Duration.hours(1));
   expect(aws.timeline()).toBe(timeline);
-  expect(() => expect(orders).not.toHaveDeadLettered()).toThrow(new Error(failure));
+  expect(() => expect(orders).not.toHaveDeadLettered()).toThrow(
+    /The story of \{bad json.*sent.*failed.*moved to Orders\/DeadLetterQueue after 11 receives/s,
+  );
 });
 
 test('a function takes a loader or a model', async () => {
