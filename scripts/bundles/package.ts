@@ -1,8 +1,8 @@
 /**
  * Writes `bundle/`, which is the code that users get: Node and Jest load one file far sooner than hundreds.
  *
- * The constructs and the Jest helpers share `core.js`, which is jsii's output, so each class exists once. Each command
- * has a file of its own, which `cli.js` chooses and runs.
+ * `constructs.js` is jsii's output without the rules, so that a CDK app parses little. The rules and the emulator are
+ * in `core.js`, for the cdk-nag pack and the test helpers. Each command has a file of its own, which `cli.js` runs.
  */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
@@ -16,9 +16,12 @@ const LIB = join(ROOT, 'lib');
 const BUNDLE = join(ROOT, 'bundle');
 const LICENCES = 'LICENSES.txt';
 
+/** Each part runs only when it is asked for. */
 const CORE = `
-  exports.index = () => require('./index');
-  exports.testing = () => require('./testing');`;
+  module.exports = {
+    get Pack() { return require('./nag/pack.js').Pack; },
+    get testing() { return require('./testing'); },
+  };`;
 
 /**
  * Files that are shipped as they are. Only `dlq` loads the SDK, and a release sets the version after this
@@ -49,6 +52,7 @@ const keepPaths: Plugin = {
     bundler.onResolve({ filter: /^\./ }, ({ resolveDir, path }) => {
       const file = inLib(join(resolveDir, path));
       if (file === join(LIB, 'stores', 'dynalite')) return { path: './dynalite.js', external: true };
+      if (file === join(LIB, 'nag', 'pack')) return { path: './core.js', external: true };
       return LEFT_OUT.includes(file) ? { path: fromBundle(file), external: true } : undefined;
     });
     bundler.onResolve({ filter: /^[^.]/ }, ({ importer, path }) => {
@@ -108,7 +112,7 @@ async function bundleLauncher(): Promise<void> {
 }
 
 /** Each name is spelled out, because that is how Node finds what an `import` may ask for. */
-async function writeEntry(name: string, source: string): Promise<void> {
+async function writeEntry(name: string, source: string, api: string): Promise<void> {
   const { metafile } = await build({
     entryPoints: [join(ROOT, source)],
     bundle: true,
@@ -122,15 +126,16 @@ async function writeEntry(name: string, source: string): Promise<void> {
   const lines = [
     '"use strict";',
     'Object.defineProperty(exports, "__esModule", { value: true });',
-    `const api = require("./core").${name}();`,
+    `const api = ${api};`,
     ...names.map((exported) => `exports.${exported} = api.${exported};`),
   ];
   writeFileSync(join(BUNDLE, `${name}.js`), `${lines.join('\n')}\n`);
 }
 
 export default async function bundlePackage(): Promise<void> {
+  const constructs = await bundle('constructs', { entryPoints: [join(LIB, 'index.js')] });
   const core = await bundle('core', { stdin: { contents: CORE, resolveDir: LIB } });
-  // The worker has its own file, since users bundle it, and `core.js` would bring the CDK along.
+  // The worker has its own file, since users bundle it, and `constructs.js` would bring the CDK along.
   const worker = await bundle('worker', { entryPoints: ['src/worker/index.ts'] });
   const commands = (await Promise.all(COMMANDS.map(bundleCommand))).flat();
   const libraries = await Promise.all(
@@ -143,8 +148,8 @@ export default async function bundlePackage(): Promise<void> {
     entryPoints: ['./src/stores/dynalite.ts'],
     alias: { level: 'memory-level' },
   });
-  await writeEntry('index', 'src/index.ts');
-  await writeEntry('testing', 'src/testing/index.ts');
+  await writeEntry('index', 'src/index.ts', 'require("./constructs")');
+  await writeEntry('testing', 'src/testing/index.ts', 'require("./core").testing');
   await bundleLauncher();
-  writeFileSync(join(BUNDLE, LICENCES), licences(core, worker, dynalite, ...commands, ...libraries));
+  writeFileSync(join(BUNDLE, LICENCES), licences(constructs, core, worker, dynalite, ...commands, ...libraries));
 }

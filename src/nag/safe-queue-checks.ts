@@ -1,18 +1,14 @@
 import * as cdk from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { CheckInputs, checkScope, checkTemplates, readCheckInputs } from './check-scope';
+import type { Pack } from './pack';
 import { QueueChecksReport } from './report';
-import { findingsAsViolations, notCheckedAsViolation, violationText } from './violations';
 import { ANY_VALUE, OptionRules, optionsProblem, PATH, TRUE_OR_FALSE } from '../common/option-rules';
-import { printable } from '../common/text';
 import { cdkIsOlderThan } from '../constructs/private/cdk-version';
 import {
   acknowledgementsOn,
   addNagSuppressions,
   recordAcknowledgement,
 } from '../constructs/private/synthesis/acknowledge';
-import { atLeast, CheckResult, PACK_NAME, RULES, Severity } from '../rules';
-import { describeFact, FACTS_TITLE } from '../topology/facts';
 
 const FIRST_CDK_WITH_VALIDATIONS = '2.251.0';
 const FIRST_CDK_TO_SHOW_PASSING_REPORTS = '2.253.0';
@@ -118,65 +114,45 @@ export class SafeQueueChecks implements cdk.IPolicyValidationPluginBeta1 {
   }
 
   /** The pack's name in a validation report. */
-  public readonly name: string = PACK_NAME;
+  public readonly name: string;
 
   /** The same as `name`, under the name that cdk-nag's packs use. */
-  public readonly readPackName: string = PACK_NAME;
+  public readonly readPackName: string;
 
   /** The IDs under which findings are reported and acknowledged. */
-  public readonly ruleIds?: string[] = RULES.map(({ id }) => `${PACK_NAME}-${id}`);
+  public readonly ruleIds?: string[];
 
   /** The version that a validation report shows. This pack states none. */
   public readonly version?: string;
 
-  private readonly inputs: CheckInputs;
+  private readonly pack: Pack;
 
   constructor(
     private readonly scope?: IConstruct,
-    private readonly props: SafeQueueChecksProps = {},
+    props: SafeQueueChecksProps = {},
   ) {
     const problem = optionsProblem('SafeQueueChecks', props, PROPS);
     if (problem) throw new Error(problem);
-    this.inputs = readCheckInputs(props.ignoreConfigFile ? false : props.configFile, props.baselineFile);
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- an app without the pack never loads the rules
+    const packModule = require('./pack') as typeof import('./pack');
+    this.pack = new packModule.Pack(props);
+    this.name = this.pack.name;
+    this.readPackName = this.pack.name;
+    this.ruleIds = this.pack.ruleIds;
     if (scope && props.writeSuppressionsToCloudFormation) cdk.Aspects.of(scope).add({ visit: writeSuppressions });
   }
 
   /** Called by CDK once the templates are written. */
   public validate(context: cdk.IPolicyValidationContextBeta1): cdk.PolicyValidationPluginReportBeta1 {
-    const report = this.reportOf(checkTemplates(context.templatePaths, this.scope?.node.root, this.inputs));
+    const report = this.pack.reportOnTemplates(context.templatePaths, this.scope?.node.root);
     // An older CDK prints only a report that fails, so nobody would see the warnings.
-    if (report.success && cdkIsOlderThan(FIRST_CDK_TO_SHOW_PASSING_REPORTS)) {
-      for (const violation of report.violations) console.error(`${violationText(violation)}\n`);
-    }
+    if (report.success && cdkIsOlderThan(FIRST_CDK_TO_SHOW_PASSING_REPORTS)) this.pack.print(report);
     return report;
   }
 
   /** Synthesizes the app and reports on the constructs in this scope, for a test. */
   public validateScope(scope: IConstruct): QueueChecksReport {
-    return this.reportOf(checkScope(scope, this.inputs));
-  }
-
-  private reportOf({ findings, notChecked, facts }: CheckResult): QueueChecksReport {
-    const { verbose, failOnNotChecked = this.inputs.settings?.failOnNotChecked } = this.props;
-    const failOn = this.failingSeverity();
-    const failing = [...(failOn === 'never' ? [] : atLeast(failOn, findings)), ...(failOnNotChecked ? notChecked : [])];
-    const shownFindings = verbose || failOn === 'info' ? findings : atLeast('warning', findings);
-    const shownNotChecked = verbose || failOnNotChecked ? notChecked : [];
-    const metadata = {
-      ...(notChecked.length > 0 && { 'Not checked': `${notChecked.length}; set verbose to list them` }),
-      ...(facts.length > 0 && { [FACTS_TITLE]: facts.map(describeFact).map(printable).join(' ') }),
-    };
-    return {
-      success: failing.length === 0,
-      violations: [...findingsAsViolations(shownFindings, findings), ...shownNotChecked.map(notCheckedAsViolation)],
-      metadata: Object.keys(metadata).length > 0 ? metadata : undefined,
-    };
-  }
-
-  private failingSeverity(): Severity | 'never' {
-    const { failOnWarnings } = this.props;
-    if (failOnWarnings !== undefined) return failOnWarnings ? 'warning' : 'error';
-    return this.inputs.settings?.failOn ?? 'error';
+    return this.pack.reportOnScope(scope);
   }
 }
 

@@ -57,6 +57,12 @@ test.each([
   expect(filesLoadedBy(script)).toContain(`bundle/cli-${command}-full.js`);
 });
 
+test('an app loads the rules only if it adds the pack', () => {
+  const app = "const { SafeQueueChecks } = require('cdk-safe-queues');";
+  expect(filesLoadedBy(app)).not.toContain('bundle/core.js');
+  expect(filesLoadedBy(`${app} new SafeQueueChecks();`)).toContain('bundle/core.js');
+});
+
 test('the worker code stands alone', () => {
   expect(filesLoadedBy("require('cdk-safe-queues/worker')")).toEqual(['bundle/worker.js']);
 });

@@ -50,6 +50,7 @@ test('beside the types it holds the bundles, their licences and the assets', () 
     'bundle/cli-drill.js',
     'bundle/cli-serve.js',
     'bundle/cli.js',
+    'bundle/constructs.js',
     'bundle/core.js',
     'bundle/dynalite.js',
     'bundle/fast-xml-parser.js',

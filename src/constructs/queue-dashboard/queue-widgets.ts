@@ -1,6 +1,5 @@
 import { aws_cloudwatch as cloudwatch, aws_sqs as sqs, Duration } from 'aws-cdk-lib';
 
-const { RED } = cloudwatch.Color;
 const period = Duration.minutes(1);
 const LEVEL = { period, statistic: 'Maximum' };
 const FLOW = { period, statistic: 'Sum' };
@@ -33,7 +32,7 @@ export function queueWidgets(
     graph('Depth', {
       left: [visible, queue.metricApproximateNumberOfMessagesNotVisible({ ...LEVEL, label: 'In flight' })],
       right: deadLetterQueues.map((each) =>
-        each.metricApproximateNumberOfMessagesVisible({ ...LEVEL, label: each.node.id, color: RED }),
+        each.metricApproximateNumberOfMessagesVisible({ ...LEVEL, label: each.node.id, color: cloudwatch.Color.RED }),
       ),
       rightYAxis: { min: 0 },
     }),

@@ -3,6 +3,7 @@ import { IConstruct } from 'constructs';
 import { groupBy } from '../../../common/group-by';
 import { Mark } from '../synthesis/mark';
 import { constructsIn, ResourceIndex } from '../synthesis/resource-index';
+import { resolveLazy } from '../synthesis/tokens';
 
 /** Leaves room for the commands and a runbook link in the 1,024 characters that CloudWatch allows a description. */
 const MAX_PATH_LENGTH = 150;
@@ -55,7 +56,7 @@ export function cfnAlarmOf(alarm: cloudwatch.Alarm): cloudwatch.CfnAlarm {
 
 /** The ARNs that the alarm notifies when it fires. */
 export function actionsOf(alarm: cloudwatch.Alarm): unknown[] {
-  return Stack.of(alarm).resolve(cfnAlarmOf(alarm).alarmActions) ?? [];
+  return [resolveLazy(alarm, cfnAlarmOf(alarm).alarmActions) ?? []].flat();
 }
 
 /** The construct's path, short enough for an alarm's description. */

@@ -28,7 +28,8 @@ export function applyRemoval(queue: sqs.Queue, given: RemovalPolicy | undefined)
 
   const inherited = removalForUnnamed(policy);
   const key = queue.node.tryFindChild('Key');
-  if (key instanceof kms.Key) key.applyRemovalPolicy(inherited);
+  // Naming `kms.Key` loads that module, which most apps do not need.
+  if (key && key instanceof kms.Key) key.applyRemovalPolicy(inherited);
   INHERITED_POLICY.set(queue, inherited);
   for (const follower of FOLLOWERS.get(queue) ?? []) follower.applyRemovalPolicy(inherited);
 }
