@@ -9,21 +9,13 @@ import { handler } from '../testing/fulfil';
 const page = readFileSync(join(__dirname, '../../../README.md'), 'utf8');
 const commands = [...page.matchAll(/^npx cdk-safe-queues (.*?) +#/gm)].map(([, line]) => line.split(' '));
 
-test('the first two commands pass on the app, and drill prints what the page shows', async () => {
+test('the two commands pass on the app, and drill prints what the page shows', async () => {
   const { directory } = Stage.of(stack).synth();
-  expect(commands.slice(0, 2)).toEqual([['check'], ['drill']]);
+  expect(commands).toEqual([['check'], ['drill']]);
   const [check, drill] = [await cli('check', directory), await cli('drill', directory)];
 
   expect([check.exitCode, drill.exitCode]).toEqual([0, 0]);
   expect(drill.stdout).toContain(/```text\n(.*?)```/s.exec(page)[1]);
-});
-
-test('the later commands use only options that exist', async () => {
-  expect(commands).toHaveLength(5);
-  for (const [name, ...args] of commands.slice(2)) {
-    const { stdout } = await cli(name, '--help');
-    expect(args.filter((arg) => arg.startsWith('--') && !stdout.includes(`  ${arg} `))).toEqual([]);
-  }
 });
 
 test('a poison message pages on-call and spares its batch', async () => {
