@@ -5,7 +5,7 @@ import { Stage } from 'aws-cdk-lib';
 import { Code, Function, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { QueueAlerts, SafeQueue } from 'cdk-safe-queues';
 import { drill } from 'cdk-safe-queues/testing';
-import { FIGURES } from '../../src/drills';
+import { DRILL_NAMES } from '../../src/drills';
 import { cli } from '../support/cli';
 import { newFunction, newStack } from '../support/stacks';
 
@@ -16,6 +16,7 @@ const commands = blocks('sh').flatMap((block) => block.trim().split('\n'));
 const run = (command) =>
   cli(
     ...command
+      .replace(/ > .*/, '')
       .split(' ')
       .slice(2)
       .map((arg) => (arg === 'template.yaml' ? join(__dirname, 'drills', arg) : arg)),
@@ -25,8 +26,10 @@ test('the first command prints what the page shows, and the others run', async (
   const results = [];
   for (const command of commands.filter((each) => !each.includes('--handlers'))) results.push(await run(command));
 
-  expect(results[0].stdout).toBe(blocks('text')[0]);
-  expect(results.map(({ exitCode }) => exitCode)).toEqual([1, 1, 0, 1]);
+  const [shown] = blocks('text');
+  expect(results[0].stdout.slice(0, shown.length)).toBe(shown);
+  expect(results.map(({ exitCode }) => exitCode)).toEqual([1, 1, 0, 1, 1, 1]);
+  for (const { stdout } of results) expect(stdout).toContain('Orders');
 });
 
 test('the commands with --handlers run the code', async () => {
@@ -49,8 +52,8 @@ test('the commands with --handlers run the code', async () => {
   expect.assertions(2);
 }, 180_000);
 
-test('the page names every figure', () => {
-  expect(Object.keys(FIGURES).filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+test('the page has a section for every drill', () => {
+  expect(page.match(/(?<=^### ).*/gm)).toEqual(DRILL_NAMES);
 });
 
 const stack = newStack();

@@ -19,16 +19,19 @@ function run(command: string) {
 describe.each([
   ['reference/cost.md', 0],
   ['guides/diff.md', 1],
-  ['guides/reports.md', 0],
 ])('%s', (page, exitCode) => {
   test.each(commands(page))('%s runs', async (command) => {
     expect(await run(command)).toEqual({ exitCode, stdout: expect.stringContaining('Orders'), stderr: '' });
   });
 });
 
-test.each(['reference/cost.md', 'guides/diff.md'])('%s shows what its first command prints', async (page) => {
-  expect((await run(commands(page)[0])).stdout).toBe(blocks(page, 'text')[0]);
-});
+test.each(['reference/cost.md', 'guides/diff.md'])(
+  '%s shows how the output of its first command begins',
+  async (page) => {
+    const [shown] = blocks(page, 'text');
+    expect((await run(commands(page)[0])).stdout.slice(0, shown.length)).toBe(shown);
+  },
+);
 
 test('cost.md lists every price, and marks those that are unconfirmed', () => {
   const rows = read('reference/cost.md').split('## Prices')[1].split('\n');

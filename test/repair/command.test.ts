@@ -1,20 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { EMAIL, onlyGains, project } from './project';
-import { cli } from '../support/cli';
+import { cli, cliIn } from '../support/cli';
 
 const BARE = '# Orders\nResources:\n  Jobs:\n    Type: AWS::SQS::Queue\n';
 const bare = (name = 'template.yaml') => project({ [name]: BARE });
-
-async function cliIn(folder: string, ...args: string[]) {
-  const previous = process.cwd();
-  process.chdir(folder);
-  try {
-    return await cli(...args);
-  } finally {
-    process.chdir(previous);
-  }
-}
 
 describe('--dry-run', () => {
   test.each([

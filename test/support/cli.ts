@@ -12,3 +12,14 @@ export async function cli(...args: string[]) {
   const [stdout, stderr] = await output;
   return { exitCode: io.exitCode, stdout, stderr };
 }
+
+/** As `cli`, with this as the working folder. */
+export async function cliIn(folder: string, ...args: string[]) {
+  const previous = process.cwd();
+  process.chdir(folder);
+  try {
+    return await cli(...args);
+  } finally {
+    process.chdir(previous);
+  }
+}

@@ -1,20 +1,32 @@
 import { RULE_GROUPS, RulePage } from '../../rules';
-import { markdownDocument } from '../formats/markdown';
-import { textDocument } from '../formats/text';
+import { markdownDocument, markdownTable } from '../formats/markdown';
+import { textDocument, wrapText } from '../formats/text';
+
+const PAGE_WIDTH = 120;
 
 const INTRODUCTION =
-  'An `error` means that the deploy fails, or that messages are lost, stuck, public, processed twice or fail unseen. ' +
-  'A `warning` is a missing margin or hardening, and `info` is worth knowing. ' +
-  'Each rule shows the highest severity that it gives. ' +
-  '[Checks](../guides/checks.md) covers running them and waiving findings.';
+  'These are the rules that [`check`](../guides/checks.md) applies. ' +
+  'Under each name are its highest severity, its impact, and any [drill](../guides/drills.md) that shows the fault. ' +
+  'Findings are sorted by severity, then by impact.';
 
-const DIALECTS =
-  "This page uses CloudFormation's names. A finding uses those of the tool that wrote the resource: " +
-  "[CDK's props, or SAM's properties](../guides/checks.md#fixes-in-your-own-words).";
+const SEVERITY_TABLE = markdownTable(
+  ['Severity', 'Meaning'],
+  [
+    ['error', 'The deploy fails, or messages are lost, stuck, public, repeated or fail unnoticed'],
+    ['warning', 'A margin or a protection is missing'],
+    ['info', 'Worth knowing'],
+  ],
+);
 
-const RANKING =
-  'Findings of one severity are ranked by impact: `broken` fails today, `lost` loses, parks or repeats messages ' +
-  'on a bad day, `unseen` tells nobody in time, and `margin` holds with too little room.';
+const IMPACT_TABLE = markdownTable(
+  ['Impact', 'Meaning'],
+  [
+    ['broken', 'It fails today'],
+    ['lost', 'A failure would lose, dead-letter or repeat messages'],
+    ['unseen', 'Nobody would be told in time'],
+    ['margin', 'It works, with too little room'],
+  ],
+);
 
 /** What `check --explain` prints. */
 export function rulePage({ id, severity, summary, explanation, drill }: RulePage): string {
@@ -32,18 +44,18 @@ export function ruleReference(): string {
   return markdownDocument([
     '# Rules',
     '<!-- Generated from src/rules by `npx tsx scripts/rule-reference.ts`. -->',
-    INTRODUCTION,
-    RANKING,
-    DIALECTS,
+    paragraph(INTRODUCTION),
+    SEVERITY_TABLE,
+    IMPACT_TABLE,
     ...sections,
   ]);
 }
 
 function referenceEntry({ id, severity, impact, summary, explanation, drill }: RulePage): string[] {
-  const drillName = drill ? `\`${drill}\`` : 'none';
-  return [
-    `### ${id}`,
-    `**${summary}.** ${explanation}`,
-    `Severity: ${severity}. Impact: ${impact}. Drill: ${drillName}.`,
-  ];
+  const labels = [severity, impact, drill && `\`${drill}\``].filter(Boolean).join(', ');
+  return [`### ${id}`, `_${labels}_`, paragraph(`**${summary}.** ${explanation}`)];
+}
+
+function paragraph(text: string): string {
+  return wrapText(text, PAGE_WIDTH).join('\n');
 }
