@@ -1,6 +1,7 @@
-import { App, Duration, Stack } from 'aws-cdk-lib';
+import { App, Duration, Stack, Stage } from 'aws-cdk-lib';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { FifoWorkQueue, QueueAlarmKind, QueueAlerts, SafeQueue } from 'cdk-safe-queues';
+import { HOUR, MINUTE, setUp, startDay } from '../behaviour/bad-day';
 import { logicalId, newFunction, propsOf, propsOfType, warnings } from '../constructs/support';
 
 let app, stack;
@@ -33,6 +34,34 @@ test.each([false, true])('the three alarms read six metrics (FIFO: %s)', (fifo) 
   expect(counts.sort()).toEqual([1, 1, 4]);
 });
 
+describe('a function of 30 s whose dependency goes down', () => {
+  async function breakAfterAnHour(gap) {
+    const day = startDay(setUp({ fifo: false }, { job: 30 }));
+    await day.traffic(HOUR, gap);
+    day.dependency.isDown = true;
+    return day;
+  }
+
+  test('for 25 minutes raises the alarm, and dead-letters nothing', async () => {
+    const day = await breakAfterAnHour(MINUTE);
+    await day.traffic(25 * MINUTE);
+    day.dependency.isDown = false;
+    await day.aws.advance(HOUR);
+
+    expect(day.alarm).toHavePaged();
+    expect(day.jobs).not.toHaveDeadLettered();
+  });
+
+  test('raises the alarm after about 20 minutes, at one message every five', async () => {
+    const day = await breakAfterAnHour(5 * MINUTE);
+    await day.traffic(15 * MINUTE, 5 * MINUTE);
+    expect(day.alarm).not.toHavePaged();
+
+    await day.traffic(7 * MINUTE, 5 * MINUTE);
+    expect(day.alarm).toHavePaged();
+  });
+});
+
 test('maxMessageAge is the age in the alarm', () => {
   new SafeQueue(stack, 'Nightly', { maxMessageAge: Duration.hours(6) });
 
@@ -46,6 +75,14 @@ test('one topic serves the whole app', () => {
   new QueueAlerts(app, 'Alerts', { topic: onCall });
 
   expect(propsOf(orders.ageAlarm).AlarmActions).toHaveLength(1);
+});
+
+test("the app's alerts do not reach into a stage", () => {
+  const staged = new Stack(new Stage(app, 'Production'), 'Shop');
+  new SafeQueue(staged, 'Orders');
+  new QueueAlerts(app, 'Alerts', { topic: new Topic(stack, 'OnCall') });
+
+  expect(warnings(staged)).toEqual([expect.stringContaining('would notify nobody')]);
 });
 
 test('the pager hears of the consumer alone', () => {

@@ -36,6 +36,16 @@ test('the polling queue hides a message for 120 s and delivers it 31 times', () 
   });
 });
 
+test.each([
+  [7, 6],
+  [3, 4],
+])('a dead-letter queue that keeps %i days leaves the work queue %i', (kept, days) => {
+  const queue = new Queue(stack, 'Failures', { retentionPeriod: Duration.days(kept) });
+  const orders = new SafeQueue(stack, 'Orders', { deadLetterQueue: { queue, maxReceiveCount: 5 } });
+
+  expect(propsOf(orders).MessageRetentionPeriod).toBe(Duration.days(days).toSeconds());
+});
+
 test('a bucket and a rule feed a queue with a customer key', () => {
   const key = new Key(stack, 'Key');
   const bucket = new Bucket(stack, 'Bucket', { encryptionKey: key });
@@ -52,6 +62,7 @@ test('a bucket and a rule feed a queue with a customer key', () => {
     'events.amazonaws.com',
     undefined,
   ]);
+  expect(stack.node.findChild('Undelivered').node.tryFindChild('DepthAlarm')).toBeDefined();
 });
 
 test('the error on the page is the one that synthesis gives', () => {

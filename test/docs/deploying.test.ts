@@ -11,7 +11,7 @@ import {
 } from 'cdk-safe-queues';
 import { admitPartner, ownPolicy, templateOf } from '../constructs/deploying/apps';
 import { Account } from '../constructs/deploying/cloudformation';
-import { newFunction } from '../constructs/support';
+import { newFunction, newStack, statementsOf } from '../constructs/support';
 import { cli } from '../support/cli';
 
 test('a policy that takes over a logical ID is updated in place', () => {
@@ -25,6 +25,17 @@ test('a policy that takes over a logical ID is updated in place', () => {
     policy.overrideLogicalId('Access9901B1FF');
   });
   expect(account.deploy(merged).get('OrdersA9B65338').policy).toMatchObject([{ Effect: 'Allow' }, { Effect: 'Deny' }]);
+});
+
+test("100 topics with short names fit in one queue's policy", () => {
+  const stack = newStack();
+  const orders = new SafeQueue(stack, 'Orders');
+  for (let index = 0; index < 100; index++) {
+    new FanOutTopic(stack, `Topic${index}`, { topicName: `topic-${index}`, alarms: false }).subscribeQueue(orders);
+  }
+
+  const [grant] = statementsOf(orders);
+  expect(grant.Condition.ArnEquals['aws:SourceArn']).toHaveLength(100);
 });
 
 test('a development stack leaves nothing behind, and nothing warns of it', async () => {

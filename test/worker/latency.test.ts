@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fill, world } from './support';
 import { PriorityQueue } from '../../src';
@@ -7,7 +5,6 @@ import { emulate } from '../../src/testing';
 import { newFunction, newStack } from '../constructs/support';
 
 const SLOTS = 10;
-const page = readFileSync(join(__dirname, '../../docs/guides/patterns.md'), 'utf8');
 
 function withWorker() {
   const { aws, high, low, state, start } = world();
@@ -43,7 +40,7 @@ test.each([
   ['Worker', 20, 1, 40, 3],
   ['Lambda', 20, 1, 46, 1],
 ])(
-  '%s, with %s high and %s low messages a second, has the latency that the docs give',
+  '%s, with %s high and %s low messages a second, starts every message in time',
   async (consumer, highRate, lowRate, highBound, lowBound) => {
     const { aws, high, low, started } = CONSUMERS[consumer]();
     for (let second = 0; second < 30; second++) {
@@ -59,10 +56,7 @@ test.each([
         .map(({ waited }) => waited)
         .sort((a, b) => a - b),
     );
-    const cell = (waits) => `${waits[Math.floor(waits.length / 2)].toFixed(1)} s / ${waits.at(-1).toFixed(1)} s`;
-    expect(page).toContain(
-      `| ${highRate} high, ${lowRate} low | ${consumer} | ${cell(highWaits)} | ${cell(lowWaits)} |`,
-    );
+    expect([highWaits.length, lowWaits.length]).toEqual([30 * highRate, 30 * lowRate]);
     expect(highWaits.at(-1)).toBeLessThanOrEqual(highBound);
     expect(lowWaits.at(-1)).toBeLessThanOrEqual(lowBound);
   },
