@@ -9,6 +9,7 @@ import { queueTemplate } from './support/queue-template';
 
 const ROUNDS = 5;
 const MAIN = join(__dirname, '../bundle/cli.js');
+const CODE_CACHE = join(__dirname, '../node_modules/.cache/cdk-safe-queues');
 const folder = mkdtempSync(join(tmpdir(), 'check-bench-'));
 
 function timed(program: string, args: string[], goodExits: number[]): number {
@@ -19,6 +20,11 @@ function timed(program: string, args: string[], goodExits: number[]): number {
 }
 
 const check = (path: string) => (): number => timed(process.execPath, [MAIN, 'check', path], [0]);
+/** As in a pipeline that has just installed the package. It writes the cache for the run after it. */
+const firstCheck = (path: string) => (): number => {
+  rmSync(CODE_CACHE, { recursive: true, force: true });
+  return check(path)();
+};
 // cfn-lint exits with 4 on warnings.
 const lint = (path: string) => (): number => timed('cfn-lint', [path], [0, 4]);
 
@@ -70,10 +76,15 @@ async function main(): Promise<void> {
     [500, 'yaml'],
   ] as const) {
     const path = template(resources, format);
-    const { ours, theirs } = await sideBySide(ROUNDS, { ours: check(path), theirs: hasLint ? lint(path) : () => NaN });
-    rows.push([`${resources} resources, ${format}`, ours, ...(hasLint ? [theirs, theirs / ours] : ['-', '-'])]);
+    const { first, later, theirs } = await sideBySide(ROUNDS, {
+      first: firstCheck(path),
+      later: check(path),
+      theirs: hasLint ? lint(path) : () => NaN,
+    });
+    const comparison = hasLint ? [theirs, theirs / later, theirs / first] : ['-', '-', '-'];
+    rows.push([`${resources} resources, ${format}`, later, first, ...comparison]);
   }
-  printTable(['Template', 'check, ms', 'cfn-lint, ms', 'Times as fast'], rows);
+  printTable(['Template', 'check, ms', 'First run', 'cfn-lint, ms', 'Times as fast', 'First run'], rows);
   const { one, ten } = await sideBySide(ROUNDS, { one: check(assembly(1)), ten: check(assembly(10)) });
   printTable(
     ['Assembly', 'check, ms', 'Relative'],

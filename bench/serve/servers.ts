@@ -54,7 +54,8 @@ export class Server {
   }
 
   public async stop(): Promise<void> {
-    this.child.kill('SIGKILL');
+    // It then exits by itself, so `serve` keeps its compiled code as it does for a user.
+    this.child.disconnect();
     await once(this.child, 'exit');
   }
 }

@@ -17,13 +17,15 @@ export interface CachedBundle {
 
 export function compileWithCache(file: string, cacheFile: string): CachedBundle {
   const stamp = stampOf(file);
-  const cachedData = readCache(cacheFile, stamp);
+  const isEnabled = !process.env.NODE_DISABLE_COMPILE_CACHE;
+  const cachedData = isEnabled ? readCache(cacheFile, stamp) : undefined;
   const source = `(function (require, __dirname) {${readFileSync(file, 'utf8')}\n})`;
   const script = new Script(source, { filename: file, cachedData });
   return {
     run: (load) => script.runInThisContext()(load, dirname(file)),
     save() {
-      if (!cachedData || script.cachedDataRejected) writeCache(cacheFile, stamp, script);
+      const isStored = cachedData !== undefined && !script.cachedDataRejected;
+      if (isEnabled && !isStored) writeCache(cacheFile, stamp, script);
     },
   };
 }

@@ -14,7 +14,7 @@ const bundle = compileWithCache(join(__dirname, `${name}.js`), cacheFile);
 // Help and bad usage call too little of the code to make a useful cache.
 const isHelp = args.some((word) => ['help', '--help', '-h', '--version', '-V'].includes(word));
 process.once('exit', (code) => {
-  if (!isHelp && code !== 2 && !process.env.NODE_DISABLE_COMPILE_CACHE) bundle.save();
+  if (!isHelp && code !== 2) bundle.save();
 });
 
 bundle.run(require);
