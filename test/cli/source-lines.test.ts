@@ -59,6 +59,20 @@ test.each([
   expect((await noDlq()).source).toMatchObject({ file: relative('.', join(project, 'lib/shop (eu).ts')), line: 12 });
 });
 
+test('a resource whose trace ends inside a library takes the line of the resource above it', async () => {
+  const app = new App({ outdir: out });
+  const outer = new sqs.Queue(new Stack(app, 'Shop'), 'Orders');
+  const inner = new sqs.Queue(outer, 'Overflow');
+  const record = (queue, frame) => queue.node.defaultChild.node.addMetadata('aws:cdk:creationStack', [frame]);
+  record(outer, `new Shop (${project}/lib/shop (eu).ts:12:5)`);
+  record(inner, '(no user code in 10 frames, use --stack-trace-limit to capture more)');
+  app.synth();
+
+  const { findings } = JSON.parse((await cli('check', out, '--format', 'json')).stdout);
+  const ofInner = findings.find(({ constructPath }) => constructPath === 'Shop/Orders/Overflow/Resource');
+  expect(ofInner.source).toMatchObject({ line: 12 });
+});
+
 test('text, SARIF, JUnit and Markdown point at the line', async () => {
   synth({ trace: [`new Shop (${project}/lib/shop (eu).ts:12:5)`] });
   expect((await cli('check', out)).stdout).toContain('lib/shop (eu).ts:12\n');

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { appAssemblyOf, ConstructTree } from './construct-tree';
-import { userFrameIn } from './creation-stack';
+import { userFrameOf } from './creation-stack';
 import { errorInFile } from './document';
 import { parseJsonDocument } from './json';
 import { accessing, isFile, readDocument, readTextOfAnySize } from './read';
@@ -92,7 +92,7 @@ function constructsOf(root: string, metadata: readonly [string, unknown][], tree
     }
   }
   const project = dirname(tree.folder);
-  const codeOf: Constructs['codeOf'] = (path) => userFrameIn(listOf(traces.get(path)).map(textOf), project);
+  const codeOf: Constructs['codeOf'] = (path) => userFrameOf(path, traces, project);
   return { root, paths, acknowledged, tree, codeOf };
 }
 

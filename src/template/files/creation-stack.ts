@@ -3,6 +3,7 @@ import { isAbsolute, join, relative, sep } from 'node:path';
 import { unescape } from 'node:querystring';
 import { isFile } from './read';
 import { CodeLocation } from '../../topology';
+import { listOf, textOf } from '../values';
 
 /** `name (file:line:column)` or `file:line:column`. Frames from Python and Java have no column. */
 const FRAME = /^(?:.*? \()?(.+?):(\d+)(?::(\d+))?\)?$/;
@@ -11,11 +12,29 @@ const LIBRARY = /^node:|[\\/](node_modules|site-packages|dist-packages|jsii[\\/]
 const JSII_RUNTIME = /[\\/]lib[\\/]program\.js$/;
 
 /**
- * The innermost frame that is in no library, and whose file is at hand.
+ * The line that created a resource. A trace holds ten frames, so one from deep inside a library's construct ends before
+ * the user's code. The line is then that of the nearest resource above it, as of the queue for a queue's alarm.
  *
+ * @param traces The recorded frames, by construct path.
  * @param project The folder that holds the assembly.
  */
-export function userFrameIn(trace: readonly string[], project: string): CodeLocation | undefined {
+export function userFrameOf(
+  path: string,
+  traces: ReadonlyMap<string, unknown>,
+  project: string,
+): CodeLocation | undefined {
+  if (!traces.has(path)) return undefined;
+  const names = path.split('/');
+  const resourcesAbove = names.map((_, end) => [...names.slice(0, end), 'Resource'].join('/')).reverse();
+  for (const candidate of [path, ...resourcesAbove]) {
+    const frame = userFrameIn(listOf(traces.get(candidate)).map(textOf), project);
+    if (frame) return frame;
+  }
+  return undefined;
+}
+
+/** The innermost frame that is in no library, and whose file is at hand. */
+function userFrameIn(trace: readonly string[], project: string): CodeLocation | undefined {
   for (const frame of trace) {
     const [, written, line, column] = FRAME.exec(frame) ?? [];
     if (!written || LIBRARY.test(written) || JSII_RUNTIME.test(written)) continue;
