@@ -42,12 +42,15 @@ function anchorsOf(page: string) {
   );
 }
 
-describe.each(pages)('%s', (page) => {
+// test/e2e/tutorials.e2e.ts runs the tutorials' snippets from the pages themselves.
+describe.each(pages.filter((page) => dirname(page) !== join('docs', 'tutorials')))('%s', (page) => {
   test('every snippet is an excerpt of a file that the tests compile or run', () => {
     const snippets = [...read(page).matchAll(/^```(?:ts|js|python|yaml|json)\n([^]*?)^```/gm)].map(([, code]) => code);
     expect(snippets.filter((snippet) => !isExcerpt(snippet))).toEqual([]);
   });
+});
 
+describe.each(pages)('%s', (page) => {
   test('every link leads to a file, and to a heading if it names one', () => {
     const links = [...withoutCode(read(page)).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
     const broken = links.filter(([, path, anchor]) => {
