@@ -1,6 +1,7 @@
 import { awscdk, javascript, JsonFile } from 'projen';
 import { defineFormatting } from './projenrc/formatting';
 import { forbidImportCircles } from './projenrc/import-circles';
+import { defineJest } from './projenrc/jest';
 import { enforceLayers } from './projenrc/layers';
 import { definePackage } from './projenrc/package';
 import { BROWSER_FOLDERS, definePages } from './projenrc/page';
@@ -119,20 +120,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
     devdirs: ['test', 'examples', 'bench', 'scripts', 'projenrc'],
     commandOptions: { fix: false },
   },
-  jestOptions: {
-    updateSnapshot: javascript.UpdateSnapshot.NEVER,
-    junitReporting: false,
-    jestConfig: {
-      collectCoverage: false,
-      testTimeout: 60_000,
-      setupFiles: ['<rootDir>/test/support/environment.ts'],
-      moduleNameMapper: {
-        '^cdk-safe-queues$': '<rootDir>/src',
-        '^cdk-safe-queues/(.*)$': '<rootDir>/src/$1',
-      },
-      modulePathIgnorePatterns: ['<rootDir>/dist/', 'cdk\\.out/'],
-    },
-  },
+  jestOptions: { updateSnapshot: javascript.UpdateSnapshot.NEVER, junitReporting: false },
   gitignore: ['cdk.out/', '/assets/', '/.venv/', '__pycache__/', '.pytest_cache/'],
 });
 
@@ -142,7 +130,6 @@ project.addDevDeps('jsii-pacmak@1.140.0');
 project.deps.removeDependency('jsii-diff');
 project.package.addField('overrides', { 'light-my-request': { cookie: '^1' } }); // For fauxqs; cookie 2 needs Node 22.
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
-project.jest?.addTestMatch('<rootDir>/examples/**/*.test.ts');
 
 // Examples import the package by name, as users do; in this repository the name leads to the source.
 for (const folder of ['examples', 'bench', 'scripts']) {
@@ -171,6 +158,7 @@ project.eslint?.addRules({
 });
 
 definePackage(project);
+defineJest(project);
 defineTasks(project);
 defineWorkflows(project);
 enforceLayers(project);
