@@ -12,7 +12,7 @@ export function invalidWaiver(rules: readonly Rule[]): Rule {
     severity: 'warning',
     impact: 'margin',
     summary: 'A waiver names a rule that does not exist',
-    explanation: "Such a waiver has no effect. Acknowledgements of other packs' rules are left alone.",
+    explanation: 'It has no effect. Check the spelling of the rule.',
     on: ['queue', 'topic', 'route', 'function', 'mapping', 'pipe', 'policy', 'role', 'key', 'alarm', 'composite-alarm'],
     *judge(part) {
       for (const { rule } of part.waivers) {

@@ -29,7 +29,7 @@ export interface RulePage {
   readonly drill?: 'delivery' | 'poison' | 'outage' | 'slow' | 'burst' | 'flaky';
   /** One line that names the fault. */
   readonly summary: string;
-  /** What AWS does, and what the rule therefore asks. */
+  /** What the fault causes, and the main thing that changes its severity. It is read after the summary. */
   readonly explanation: string;
   /** Rules that find the same cause. Where one of them names the part that is being judged, this rule stays quiet. */
   readonly yieldsTo?: readonly string[];

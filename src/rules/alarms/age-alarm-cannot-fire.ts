@@ -21,9 +21,8 @@ export const ageAlarmCannotFire = defineRule({
   drill: 'outage',
   summary: 'Messages expire before the age alarm can fire',
   explanation:
-    'The age of the oldest message never passes the retention, ' +
-    'so the threshold and the evaluation periods together must fit inside it. The metric is in seconds. ' +
-    'An alarm that fires only in the last fifth of the retention is a warning.',
+    'The threshold, in seconds, plus the evaluation periods must fit within the retention. An alarm that fires in ' +
+    'the last fifth of the retention is a warning.',
   yieldsTo: ['delay-reaches-retention', 'retries-outlast-retention'],
   restsOn: ['queue.retention'],
   on: ['queue'],

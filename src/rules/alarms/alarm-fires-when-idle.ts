@@ -10,10 +10,8 @@ export const alarmFiresWhenIdle = defineRule({
   impact: 'unseen',
   summary: 'An alarm is already firing when nothing is wrong',
   explanation:
-    'CloudWatch notifies only on a change of state, ' +
-    'so an alarm that an empty queue sets off is silent about real trouble. ' +
-    'An idle dead-letter queue stops publishing after six hours, ' +
-    'so treating its missing data as breaching is a warning.',
+    'Real trouble then changes no state and notifies nobody. Treating missing data as breaching is a warning on a ' +
+    'dead-letter queue, which stops publishing metrics after six idle hours.',
   yieldsTo: ['dlq-alarm-cannot-fire', 'age-alarm-cannot-fire'],
   on: ['queue'],
   *judge(queue, topology) {

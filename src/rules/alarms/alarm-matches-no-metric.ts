@@ -21,9 +21,8 @@ export const alarmMatchesNoMetric = defineRule({
   drill: 'poison',
   summary: 'An alarm names a metric that SQS does not publish',
   explanation:
-    'CloudWatch accepts any namespace, name, unit and dimension, and then finds no data. ' +
-    'SQS metrics are in AWS/SQS and have the one dimension QueueName, ' +
-    'which is not the ARN, the logical ID or the URL that Ref gives.',
+    'It gets no data and never fires. The namespace must be AWS/SQS, and the QueueName dimension must hold the ' +
+    'name, not the ARN or URL.',
   on: ['alarm'],
   *judge(alarm, topology) {
     for (const metric of isKnown(alarm.signal) ? alarm.signal.metrics : []) {

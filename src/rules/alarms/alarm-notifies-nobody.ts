@@ -20,11 +20,8 @@ export const alarmNotifiesNobody = defineRule({
   drill: 'poison',
   summary: 'An alarm on a queue fires, and no action runs',
   explanation:
-    'An alarm needs enabled AlarmActions, a composite alarm with actions that it can set off, ' +
-    'or an EventBridge rule on alarm state changes, in any of the templates. ' +
-    'Actions that the default of a parameter switches off are a warning, ' +
-    'and so is a lone template with several alarms and no action, since a rule elsewhere may forward them. ' +
-    'Where another alarm on the queue does notify, the finding is only information.',
+    'It needs enabled actions, a composite alarm with actions, or an EventBridge rule that forwards it. If another ' +
+    'alarm on the queue does notify, this is only information.',
   on: ['queue'],
   *judge(queue, topology) {
     const watchers = watchersOf(queue, topology);

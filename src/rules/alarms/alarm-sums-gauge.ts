@@ -9,9 +9,7 @@ export const alarmSumsGauge = defineRule({
   severity: 'warning',
   impact: 'margin',
   summary: 'An alarm adds up samples of depth or age',
-  explanation:
-    'Depth and age are sampled each minute, so their Sum grows with the number of samples in a period. ' +
-    'A threshold of "any at all" is not affected.',
+  explanation: 'Sum counts the same messages once for each sample, so the alarm fires too early. Use Maximum.',
   yieldsTo: ['dlq-alarm-cannot-fire', 'age-alarm-cannot-fire', 'alarm-matches-no-metric'],
   on: ['alarm'],
   *judge(alarm) {

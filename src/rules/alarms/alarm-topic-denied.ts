@@ -15,10 +15,8 @@ export const alarmTopicDenied = defineRule({
   drill: 'poison',
   summary: 'CloudWatch cannot publish to the topic of an alarm',
   explanation:
-    'Any topic policy replaces the default one that admits alarms, so a TLS-only policy shuts them out. ' +
-    'CloudWatch cannot use alias/aws/sns, needs a grant on a customer key, and cannot publish to a FIFO topic. ' +
-    'Nothing checks this until the alarm fires. ' +
-    'An alarm on something other than a queue is judged when its topic feeds a queue or has a policy that only denies.',
+    'The alarm fires and nobody is told. Any topic policy, even a TLS-only one, replaces the default that admits ' +
+    'CloudWatch. FIFO topics and the key alias/aws/sns never work.',
   on: ['queue', 'alarm', 'composite-alarm'],
   *judge(part, topology) {
     const notifications =
@@ -33,6 +31,7 @@ export const alarmTopicDenied = defineRule({
   },
 });
 
+/** An alarm on something other than a queue is judged if its topic feeds a queue, or its policy only denies. */
 function ordinaryNotifications(alarm: Alarm, topology: Topology): { alarm: Alarm; topic: Topic }[] {
   if (notifies(alarm) === false) return [];
   return alarm.alarmActions

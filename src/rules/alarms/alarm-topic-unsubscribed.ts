@@ -17,9 +17,8 @@ export const alarmTopicUnsubscribed = defineRule({
   drill: 'poison',
   summary: 'The topic of an alarm has no subscriber',
   explanation:
-    'SNS drops a message that has no subscription to go to. ' +
-    'For a topic that is named or exported, and so may be subscribed to elsewhere, beside another action, ' +
-    'or where the default of a parameter switches the subscription off, the finding is a warning.',
+    'SNS drops the notification. This is a warning if the topic is named or exported, since another stack may ' +
+    'subscribe.',
   on: ['queue'],
   *judge(queue, topology) {
     for (const { alarm, topic } of [...notificationsOf(queue, topology)].filter(isKnown)) {

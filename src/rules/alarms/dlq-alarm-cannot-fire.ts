@@ -16,11 +16,9 @@ export const dlqAlarmCannotFire = defineRule({
   drill: 'poison',
   summary: 'The alarm on a dead-letter queue does not fire for one dead letter',
   explanation:
-    'The rule plays one dead letter through the alarm, metric math included. ' +
-    'Usual causes: NumberOfMessagesSent, which leaves out what a redrive policy moves; ' +
-    'a threshold that needs two messages; ' +
-    'and a consumer that drains the queue before its depth is sampled, which is a warning. ' +
-    'RATE or DIFF without FILL misses the first dead letter on an idle queue.',
+    'Usually its threshold needs two messages, or it watches NumberOfMessagesSent, which does not count dead ' +
+    'letters. RATE or DIFF without FILL also misses the first one. This is a warning if a consumer drains the ' +
+    'queue.',
   yieldsTo: ['alarm-matches-no-metric'],
   on: ['queue'],
   *judge(queue, topology) {

@@ -14,12 +14,10 @@ export const noAgeAlarm = defineRule({
   severity: 'error',
   impact: 'unseen',
   drill: 'outage',
-  summary: 'No alarm notices that a work queue has stalled',
+  summary: 'No alarm notices that a queue has stalled',
   explanation:
-    'When a consumer stops, nothing is dead-lettered: messages age and then expire. ' +
-    'Any alarm counts that fires for one waiting message before it expires, metric math included. ' +
-    'An alarm that needs a large backlog lowers the finding to a warning, ' +
-    'as do an alarm that the default of a parameter switches off, and a sign that alarms are made elsewhere.',
+    'When a consumer stops, nothing is dead-lettered, and messages expire unnoticed. This is a warning if an alarm ' +
+    'fires for a large backlog, or if alarms seem to be defined elsewhere.',
   yieldsTo: ['age-alarm-cannot-fire', 'alarm-matches-no-metric', 'delay-reaches-retention'],
   on: ['queue'],
   *judge(queue, topology, objectivesOf) {

@@ -13,9 +13,8 @@ export const noDlqAlarm = defineRule({
   drill: 'poison',
   summary: 'No alarm watches a dead-letter queue',
   explanation:
-    'A dead-letter queue only postpones the loss unless someone is told. ' +
-    'The finding is a warning where a consumer drains it, where it serves a function that only queues invoke, ' +
-    'where the default of a parameter switches its alarm off, and where alarms may be made elsewhere.',
+    'Failed messages pile up and expire unnoticed. This is a warning if a consumer drains the queue, or if alarms ' +
+    'seem to be defined elsewhere.',
   yieldsTo: ['alarm-matches-no-metric', 'redrive-cycle'],
   on: ['queue'],
   *judge(queue, topology) {

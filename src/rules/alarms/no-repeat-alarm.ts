@@ -12,8 +12,8 @@ export const noRepeatAlarm = defineRule({
   drill: 'poison',
   summary: 'While one dead letter waits, more arrive unnoticed',
   explanation:
-    'CloudWatch notifies only when an alarm changes state. An alarm on the depth of a dead-letter queue ' +
-    'keeps firing until the queue is emptied, so it says nothing about the next incident. An alarm on its growth does.',
+    'CloudWatch notifies only when an alarm changes state, and an alarm on depth stays on until the queue is ' +
+    'emptied. Add an alarm on growth.',
   yieldsTo: ['no-dlq-alarm', 'dlq-alarm-cannot-fire'],
   on: ['queue'],
   *judge(queue, topology) {

@@ -25,13 +25,11 @@ export const pagesLate = defineRule({
   severity: 'info',
   impact: 'unseen',
   drill: 'outage',
-  summary: 'The alarms fire later than the objective',
+  summary: 'The alarms fire too late',
   explanation:
-    'Someone should be paged within an hour, unless an objective says otherwise, ' +
-    'when the consumer stops, when it fails on everything, and when a message is parked. ' +
-    "A standard queue's age metric passes over a message from its third receive, so it can miss a failing consumer. " +
-    'The rule takes one message to arrive each minute. Missing an objective that you have set is an error, ' +
-    'or a warning for a failing consumer, whose page the rule only estimates.',
+    'Someone should be notified within an hour when a consumer stops, fails on everything, or dead-letters a ' +
+    'message. The age metric of a standard queue skips messages received three times, so it can miss a failing ' +
+    'consumer. If you set your own objective, missing it is usually an error.',
   yieldsTo: ['delay-reaches-retention', 'redrive-cycle', 'alarm-fires-when-idle'],
   restsOn: ['queue.visibilityTimeout', 'queue.redrive'],
   on: ['queue'],

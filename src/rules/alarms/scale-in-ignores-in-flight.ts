@@ -12,10 +12,8 @@ export const scaleInIgnoresInFlight = defineRule({
   drill: 'burst',
   summary: 'Workers are scaled in without regard to the messages that they hold',
   explanation:
-    'A message that is being worked on is not visible, ' +
-    'so the queue looks empty and the worker is stopped in the middle of the last job. ' +
-    'The same goes for an ECS service that is scaled in on CPU or memory, as a job that waits uses neither, ' +
-    'unless its tasks may protect themselves or another tracking policy counts the messages in flight.',
+    'Scaling on visible messages, CPU or memory makes a busy worker look idle, so it is stopped in the middle of a ' +
+    'job.',
   on: ['alarm', 'scaling'],
   *judge(part, topology) {
     for (const { loadMetric, queues } of blindScaleInsBy(part, topology)) {

@@ -17,11 +17,10 @@ export const burstDrainsSlowly = defineRule({
   severity: 'info',
   impact: 'margin',
   drill: 'burst',
-  summary: 'A burst takes longer to drain than a page may take',
+  summary: 'A burst takes so long to drain that it looks like an outage',
   explanation:
-    'Only one consumer at a time can work on a FIFO message group, so producers that give a constant group ' +
-    'make the queue serial, and an alarm on age cannot tell a burst from a stopped consumer. ' +
-    'The rule counts 100 messages at the processing time. When `drill` is given a --burst, it judges every queue.',
+    'A FIFO queue serves each message group one batch at a time, so a constant group ID makes it slow. An alarm on ' +
+    'age then fires although nothing has failed. The rule assumes a burst of 100 messages.',
   on: ['queue'],
   *judge(queue, topology, objectivesOf) {
     if (holdsFailures(queue, topology)) return;

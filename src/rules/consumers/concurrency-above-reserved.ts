@@ -12,14 +12,11 @@ export const concurrencyAboveReserved = defineRule({
   severity: 'error',
   impact: 'lost',
   drill: 'burst',
-  summary: 'Mappings can poll faster than the reserved concurrency lets the function run',
+  summary: "Lambda can poll faster than the function's reserved concurrency allows",
   explanation:
-    'Reserved concurrency throttles invocations but does not slow polling. ' +
-    'Throttled batches use up receives, and healthy messages are dead-lettered without having run. ' +
-    'The MaximumConcurrency of all mappings on a function must add up to no more than it has reserved. ' +
-    'In provisioned mode, which excludes that setting, each of the MaximumPollers counts as 10. ' +
-    'Where the templates show no dead-letter queue, throttles only delay, and the finding is a warning. ' +
-    'So is a reservation of 100 or more for each mapping, which only a very large burst uses up.',
+    'In a burst, throttles dead-letter healthy messages. The MaximumConcurrency of all its event source mappings ' +
+    'must fit within the reservation. This is a warning without a dead-letter queue, or with 100 reserved for each ' +
+    'mapping.',
   on: ['function'],
   *judge(fn, topology) {
     const mappings = activeMappingsOf(fn, topology);

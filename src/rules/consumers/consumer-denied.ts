@@ -13,9 +13,8 @@ export const consumerDenied = defineRule({
   drill: 'delivery',
   summary: 'A consumer cannot decrypt, receive or delete, or a pipe cannot invoke its function',
   explanation:
-    'Receiving from a queue with a customer key needs kms:Decrypt, which no deploy checks. ' +
-    'Dead letters stay encrypted with the key of their source. ' +
-    'A worker that cannot delete processes every message again.',
+    'Messages are never processed, or are processed repeatedly. Often the role lacks kms:Decrypt. Reading a dead ' +
+    'letter needs the key of its source queue.',
   yieldsTo: ['mapping-role-denied'],
   on: ['mapping', 'pipe', 'worker'],
   *judge(consumer, topology) {

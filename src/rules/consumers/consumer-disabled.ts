@@ -9,17 +9,14 @@ export const consumerDisabled = defineRule({
   severity: 'error',
   impact: 'broken',
   drill: 'delivery',
-  summary: 'Every consumer of a work queue is switched off',
+  summary: 'Every consumer of a queue is disabled',
   explanation:
-    'Nothing is received, so nothing is dead-lettered either: messages wait until they expire. ' +
-    'A disabled consumer on a dead-letter queue is taken as a replay switch. ' +
-    'A mapping that the default of a parameter switches off, or that a role in the stack may switch on, ' +
-    'is a warning. ' +
-    'So is one that looks paused on purpose: it, its function or its queue is named for a replay or the like, ' +
-    'or nothing in the templates sends to the queue or watches it.',
+    'Messages wait until they expire, and are never dead-lettered. This is a warning if the pause looks deliberate, ' +
+    'as on a queue named for replays.',
   on: ['queue'],
   *judge(queue, topology) {
     const consumers = topology.consumersOf(queue);
+    // A disabled consumer on a dead-letter queue is taken as a switch for replays.
     if (consumers.length === 0 || consumers.some(isOn) || holdsFailures(queue, topology)) return;
     const [first] = consumers;
     const setting = first.kind === 'pipe' ? 'pipe.enabled' : 'mapping.enabled';

@@ -12,8 +12,8 @@ export const filterDeletesMessages = defineRule({
   drill: 'delivery',
   summary: 'A filter deletes messages that another consumer of the queue wants',
   explanation:
-    'A mapping or pipe deletes what misses its filter; it does not leave it for others or dead-letter it. ' +
-    'With one consumer, or the same filter on all, that may be the intent, and the finding is only information.',
+    'Lambda and Pipes delete every message that does not match their filter. If all consumers share one filter, ' +
+    'this is only information.',
   yieldsTo: ['filter-never-matches', 'invalid-filter', 'filters-over-default-quota'],
   on: ['queue'],
   *judge(queue, topology) {

@@ -10,10 +10,8 @@ export const filterNeverMatches = defineRule({
   drill: 'delivery',
   summary: 'A filter asks for a field that no message has, so all are deleted',
   explanation:
-    'A pattern is matched against the SQS record, in which the payload is under body. ' +
-    'Without raw delivery, SNS wraps the payload in an envelope, ' +
-    'where it is a string that a pattern cannot look into. ' +
-    'Where only buckets, rules, schedules and alarms feed the queue, the filter is compared with what they send.',
+    'A filter sees the SQS record, where the payload is under body. Without raw delivery, SNS wraps the payload in ' +
+    'a string that filters cannot read.',
   on: ['mapping', 'pipe'],
   *judge(poller, topology) {
     if (known(poller.filters).length === 0) return;

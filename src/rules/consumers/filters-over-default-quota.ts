@@ -7,8 +7,8 @@ export const filtersOverDefaultQuota = defineRule({
   id: 'filters-over-default-quota',
   severity: 'warning',
   impact: 'broken',
-  summary: 'A mapping has more filters than an account is allowed by default',
-  explanation: 'Lambda allows five filters on a mapping, and up to ten in an account whose quota was raised.',
+  summary: 'An event source mapping has more than five filters',
+  explanation: "The deploy fails unless the account's quota was raised.",
   restsOn: ['poller.filters'],
   on: ['mapping'],
   *judge(mapping, topology) {

@@ -7,10 +7,10 @@ export const heartbeatDenied = defineRule({
   severity: 'error',
   impact: 'lost',
   drill: 'slow',
-  summary: 'A worker relies on a heartbeat that its role may not send',
+  summary: 'A worker may not extend the visibility timeout of its messages',
   explanation:
-    'A heartbeat is a call to sqs:ChangeMessageVisibility. ' +
-    'Unless the work is known to outlast the visibility timeout, the finding is a warning.',
+    'Without sqs:ChangeMessageVisibility, a slow message goes to a second worker. This is a warning unless the work ' +
+    'is known to outlast the timeout.',
   yieldsTo: ['consumer-denied'],
   on: ['worker'],
   *judge(worker, topology) {

@@ -7,10 +7,10 @@ export const noPartialBatchResponse = defineRule({
   severity: 'warning',
   impact: 'lost',
   drill: 'poison',
-  summary: 'A mapping takes batches but ignores partial batch responses',
+  summary: 'An event source mapping ignores partial batch responses',
   explanation:
-    'Without ReportBatchItemFailures, a handler that throws repeats its whole batch, ' +
-    'and one that returns batchItemFailures has those messages deleted.',
+    'Without ReportBatchItemFailures, a handler that throws repeats its whole batch. If it returns ' +
+    'batchItemFailures instead, those messages are deleted.',
   restsOn: ['mapping.reportsBatchItemFailures'],
   on: ['mapping'],
   *judge(mapping, topology) {

@@ -9,9 +9,8 @@ export const pipeDoesNotWait = defineRule({
   drill: 'poison',
   summary: 'A pipe deletes each message before its target has finished',
   explanation:
-    'With FIRE_AND_FORGET, a pipe deletes the message once the function or execution has started. ' +
-    'If that then fails, the queue neither retries nor parks the message. ' +
-    'A function with a failure destination keeps it there.',
+    'With FIRE_AND_FORGET, a message whose target then fails is neither retried by the queue nor dead-lettered. A ' +
+    'failure destination on the function would keep it.',
   on: ['pipe'],
   *judge(pipe, topology) {
     if (pipe.waits !== false || !isOn(pipe) || keepsFailuresOfTarget(pipe, topology)) return;

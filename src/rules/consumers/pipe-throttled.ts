@@ -8,10 +8,9 @@ export const pipeThrottled = defineRule({
   severity: 'warning',
   impact: 'lost',
   drill: 'burst',
-  summary: 'A pipe can poll faster than the reserved concurrency lets its function run',
+  summary: "A pipe can poll faster than its function's reserved concurrency allows",
   explanation:
-    'A pipe has no setting for its concurrency. Each throttled batch uses up a receive, ' +
-    'so a burst can dead-letter healthy messages that have never run.',
+    'A pipe has no concurrency limit. In a burst, throttles use up receives and dead-letter healthy messages.',
   on: ['pipe'],
   *judge(pipe, topology) {
     const fn = functionThrottling(pipe, topology);

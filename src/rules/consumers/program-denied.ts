@@ -11,9 +11,8 @@ export const programDenied = defineRule({
   drill: 'delivery',
   summary: 'A function, task or state machine is given the URL of a queue that its role cannot use',
   explanation:
-    'No deploy checks what a program does with a queue, so the first sign of a missing grant is AccessDenied. ' +
-    'It is a warning, since the code may only log the URL or pass it on. ' +
-    "A variable that several programs share, as through SAM's Globals, is not held against each of them.",
+    'The stack deploys, but calls to the queue fail with AccessDenied. This is a warning because the code may only ' +
+    'log the URL or pass it on.',
   on: ['queue'],
   *judge(queue, topology) {
     for (const { program, denial } of deniedProgramsOf(queue, topology)) {

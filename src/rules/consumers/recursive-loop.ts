@@ -9,12 +9,10 @@ export const recursiveLoop = defineRule({
   severity: 'warning',
   impact: 'lost',
   drill: 'delivery',
-  summary: 'A function is set up to send to the queue that triggers it, or to what feeds that queue',
+  summary: 'A function can send messages back to the queue that triggers it',
   explanation:
-    'Lambda stops a chain of invocations through SQS, SNS or S3 after 16 rounds, ' +
-    'so a function that waits by re-sending its message is cut off. It does not stop one through EventBridge. ' +
-    'The rule looks for the queue, or a topic, bucket or bus that feeds it unfiltered, in the environment, ' +
-    'and for the right to send in the role; it cannot see the code.',
+    'Lambda stops such a loop after 16 rounds, which breaks a function that re-sends on purpose. It never stops a ' +
+    "loop through EventBridge. The rule reads the function's environment and role, not its code.",
   on: ['mapping'],
   *judge(mapping, topology) {
     const queue = topology.find('queue', mapping.queueArn);

@@ -11,8 +11,8 @@ export const reservedConcurrencyZero = defineRule({
   drill: 'delivery',
   summary: 'A consuming function has a reserved concurrency of zero',
   explanation:
-    'Every invocation is throttled while the queue is still polled, ' +
-    'so messages use up their receives without ever running. To pause a consumer, disable its mapping.',
+    'Lambda keeps polling but throttles every invocation, so messages use up their receives without running. To ' +
+    'pause a consumer, disable its event source mapping.',
   on: ['mapping', 'pipe'],
   *judge(consumer, topology) {
     const fn = topology.find('function', recipientArnOf(consumer));

@@ -10,8 +10,8 @@ export const shortPolling = defineRule({
   impact: 'margin',
   summary: 'A queue that workers poll does not default to long polling',
   explanation:
-    'A receive without a wait time returns at once, is billed even when empty, and may miss waiting messages. ' +
-    'Lambda and Pipes always long-poll. Where the templates show no consumer, the finding is only information.',
+    'Workers pay for empty receives and may miss waiting messages. If the templates show no consumer, this is only ' +
+    'information.',
   on: ['queue'],
   *judge(queue, topology) {
     const consumers = topology.consumersOf(queue);

@@ -11,10 +11,10 @@ export const backoffBroken = defineRule({
   id: 'backoff-broken',
   severity: 'error',
   impact: 'broken',
-  summary: 'A waiting queue cannot return messages as its metadata says',
+  summary: 'A backoff queue cannot return failed messages to their source',
   explanation:
-    'A queue with backoff in its metadata takes the failures of one standard queue ' +
-    'and has a dead-letter queue of its own. A function must consume it, and be allowed to send to all three queues.',
+    'It needs one standard source queue, its own dead-letter queue, and a consuming function that may send to all ' +
+    'three.',
   on: ['queue'],
   *judge(queue, topology) {
     if (!queue.metadata.backoff) return;

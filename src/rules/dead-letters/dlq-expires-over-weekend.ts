@@ -14,8 +14,8 @@ export const dlqExpiresOverWeekend = defineRule({
   drill: 'poison',
   summary: 'A dead letter can be read for less than two days',
   explanation:
-    'A message that is parked on a Friday evening should still be there when someone looks. ' +
-    'On a standard queue, the time that its retries took counts against the retention.',
+    'A message that fails on Friday evening is gone by Monday. On a standard queue, time spent on retries counts ' +
+    'against retention.',
   yieldsTo: ['dlq-retention-short', 'retention-short', 'retries-outlast-retention', 'redrive-cycle'],
   restsOn: ['queue.retention'],
   on: ['queue'],

@@ -11,15 +11,14 @@ export const dlqRetentionShort = defineRule({
   drill: 'poison',
   summary: 'A standard dead-letter queue keeps messages no longer than its source',
   explanation:
-    'A standard message keeps its first enqueue time when it is dead-lettered, ' +
-    'so the time spent in the source counts against it. ' +
-    'Shorter retention is an error, and equal retention between 12 hours and 14 days a warning. ' +
-    'FIFO restarts the clock.',
+    'A message keeps its age when it is moved, so it can expire on arrival. Shorter retention is an error, and ' +
+    'equal retention usually a warning.',
   yieldsTo: ['redrive-cycle', 'dlq-incompatible'],
   restsOn: ['queue.retention'],
   on: ['queue'],
   *judge(queue, topology) {
     const dlq = topology.deadLetterQueueOf(queue);
+    // A FIFO dead-letter queue restarts the message's clock.
     if (!dlq || known(dlq.fifo) || known(dlq.retention) >= SQS.retention.max) return;
     const [kept, source] = [known(dlq.retention), known(queue.retention)];
     if (kept > source) return;

@@ -8,10 +8,10 @@ export const functionDlqUnused = defineRule({
   severity: 'error',
   impact: 'lost',
   drill: 'poison',
-  summary: 'The dead-letter queue is on the function, where it does not serve a queue',
+  summary: 'The dead-letter queue is set on the function instead of its queue',
   explanation:
-    'The DeadLetterConfig and the failure destination of a function apply only to asynchronous calls. ' +
-    'A mapping calls synchronously, and leaves failures to the queue.',
+    'Lambda uses it only for asynchronous calls. Messages from SQS never reach it, and are retried until they ' +
+    'expire.',
   on: ['mapping'],
   *judge(mapping, topology, objectivesOf) {
     const queue = topology.find('queue', mapping.queueArn);

@@ -10,8 +10,8 @@ export const functionErrorsDiscarded = defineRule({
   drill: 'delivery',
   summary: "A dead-letter queue covers the delivery to a function, but not the function's own errors",
   explanation:
-    'SNS and EventBridge are done once Lambda accepts an event. When the code fails, Lambda tries twice more ' +
-    'and then discards the event, unless the function has a failure destination or a dead-letter queue of its own.',
+    'SNS and EventBridge are done once Lambda accepts an event. If the code keeps failing, Lambda discards the ' +
+    'event, unless the function has its own failure destination.',
   on: ['route'],
   *judge(route, topology) {
     const fn = functionLeftUncovered(route, topology);

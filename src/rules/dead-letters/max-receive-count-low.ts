@@ -8,11 +8,10 @@ export const maxReceiveCountLow = defineRule({
   severity: 'error',
   impact: 'lost',
   drill: 'flaky',
-  summary: 'A passing failure dead-letters a healthy message',
+  summary: 'One brief failure can dead-letter a healthy message',
   explanation:
-    'A throttle, a crash or a lost response each use up a receive. A maxReceiveCount of 1 is an error. ' +
-    'For a queue that triggers Lambda, AWS advises at least 5, and less is a warning. ' +
-    'For any other queue, 2 is an info finding.',
+    'Every throttle or crash uses up a receive. A maxReceiveCount of 1 is an error. For Lambda, AWS advises at ' +
+    'least 5, and less is a warning.',
   on: ['queue'],
   *judge(queue, topology, objectivesOf) {
     const redrive = known(queue.redrive);

@@ -13,8 +13,8 @@ export const noDeliveryDlq = defineRule({
   drill: 'delivery',
   summary: 'A subscription, rule or schedule discards what it cannot deliver to a queue',
   explanation:
-    'When a policy or key refuses a delivery, or the queue is gone, SNS and EventBridge do not retry. ' +
-    'The dead-letter queue of the target never sees the message.',
+    "SNS and EventBridge do not retry when a queue refuses a message or is gone. The queue's own dead-letter queue " +
+    'never sees it.',
   on: ['route'],
   *judge(route, topology) {
     const isSubscription = route.via === 'subscription';

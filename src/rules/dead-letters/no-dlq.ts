@@ -11,11 +11,10 @@ export const noDlq = defineRule({
   severity: 'error',
   impact: 'lost',
   drill: 'poison',
-  summary: 'A work queue has no dead-letter queue',
+  summary: 'A queue has no dead-letter queue',
   explanation:
-    'A message that always fails is retried until retention ends and is then deleted. ' +
-    'A queue that itself holds failures is not asked for one. ' +
-    'Where a queue is fed or watched, but nothing reads it and no other template can name it, this is a warning.',
+    'A message that always fails is retried until it expires, and is then lost. This is a warning if nothing reads ' +
+    'the queue yet.',
   yieldsTo: ['function-dlq-unused'],
   on: ['queue'],
   *judge(queue, topology, objectivesOf) {

@@ -15,11 +15,10 @@ export const retriesTooBrief = defineRule({
   severity: 'info',
   impact: 'lost',
   drill: 'outage',
-  summary: 'A short failure of a dependency parks healthy messages',
+  summary: 'A short outage of a dependency dead-letters healthy messages',
   explanation:
-    'A failing message is tried once in each visibility timeout, and is parked after maxReceiveCount tries. ' +
-    'The last try must come after the time to ride out, which is 10 minutes unless an objective says otherwise. ' +
-    'Missing an objective that you have set is an error.',
+    'All retries are used up before the dependency recovers. The rule asks for 10 minutes of retries. If you set ' +
+    'your own objective, missing it is an error.',
   yieldsTo: ['redrive-cycle', 'max-receive-count-low'],
   restsOn: ['queue.visibilityTimeout', 'queue.redrive'],
   on: ['queue'],

@@ -6,9 +6,7 @@ export const bucketBeforePolicy = defineRule({
   severity: 'warning',
   impact: 'broken',
   summary: 'A bucket does not wait for the policy that admits its notifications',
-  explanation:
-    'S3 tests the destination when the bucket is created. ' +
-    'Without a dependency the policy may come too late, and one that refers to the bucket always does.',
+  explanation: 'S3 tests the destination at once, so a first deploy fails if the policy comes later.',
   yieldsTo: ['destination-denied', 'fifo-target-unsupported'],
   on: ['route'],
   *judge(route, topology) {

@@ -9,9 +9,7 @@ export const deduplicationScopeWider = defineRule({
   impact: 'lost',
   summary: 'A FIFO topic deduplicates within a group, and its queue across all groups',
   explanation:
-    'With a FifoThroughputScope of MessageGroup, ' +
-    'a topic accepts one deduplication id in two groups and passes it on. ' +
-    'A queue, or a dead-letter queue of the subscription, that deduplicates queue-wide drops the second message.',
+    'If messages in two groups share a deduplication ID, the topic accepts both and the queue drops the second.',
   restsOn: ['queue.deduplicationScope'],
   on: ['route'],
   *judge(route, topology) {

@@ -19,13 +19,10 @@ export const deliveryDenied = defineRule({
   severity: 'error',
   impact: 'broken',
   drill: 'delivery',
-  summary: 'A policy or key refuses a producer, on its way to a target or to its dead-letter queue',
+  summary: 'A policy or key stops a producer from reaching its target or dead-letter queue',
   explanation:
-    'SNS and EventBridge need an Allow in the policy of the queue or topic, ' +
-    'and schedules, pipes, APIs and state machines need one in their role. ' +
-    'With a customer key they also need kms:GenerateDataKey and kms:Decrypt, ' +
-    'and no service can use alias/aws/sqs or alias/aws/sns. ' +
-    'To or from an opt-in Region, SNS has a principal that names that Region. The stack deploys, and nothing arrives.',
+    "The stack deploys, but nothing arrives. SNS and EventBridge need an Allow in the target's policy, and cannot " +
+    'use an AWS managed key. A customer managed key must grant kms:GenerateDataKey and kms:Decrypt.',
   on: ['route'],
   *judge(route, topology) {
     if (route.via === 'subscription' && joinsOptInRegions(route)) {

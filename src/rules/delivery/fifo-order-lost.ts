@@ -7,7 +7,7 @@ export const fifoOrderLost = defineRule({
   severity: 'info',
   impact: 'margin',
   summary: 'A standard queue subscribes to a FIFO topic',
-  explanation: 'SNS allows it, but order and deduplication end at the queue.',
+  explanation: 'Its consumer may see messages out of order or twice.',
   on: ['route'],
   *judge(route, topology) {
     const topic = topology.find('topic', route.producerArn);

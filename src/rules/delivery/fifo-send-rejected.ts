@@ -8,10 +8,10 @@ export const fifoSendRejected = defineRule({
   severity: 'error',
   impact: 'broken',
   drill: 'delivery',
-  summary: 'A state machine, API or pipe sends to a FIFO queue or topic without the ids that it needs',
+  summary: 'A service integration sends to a FIFO queue or topic without the required IDs',
   explanation:
-    'A FIFO queue or topic rejects a message without a group, ' +
-    'and one without a deduplication id unless it derives that from the body. An IoT rule can send neither.',
+    'Every send fails. A message needs a group ID, and a deduplication ID unless deduplication is content-based. An ' +
+    'IoT rule can send neither.',
   on: ['route'],
   *judge(route, topology) {
     const target = topology.queueOrTopic(route.targetArn);

@@ -10,9 +10,7 @@ export const fifoTargetWithoutDeduplication = defineRule({
   impact: 'broken',
   drill: 'delivery',
   summary: 'A rule or schedule targets a FIFO queue that lacks content-based deduplication',
-  explanation:
-    'Rules and schedules cannot send a deduplication id, ' +
-    'and a FIFO queue rejects a message without one unless it derives it from the body.',
+  explanation: 'EventBridge cannot send a deduplication ID, so the queue rejects every message.',
   on: ['route'],
   *judge(route, topology) {
     const queue = topology.find('queue', route.targetArn);

@@ -9,10 +9,10 @@ export const keyUnusable = defineRule({
   severity: 'error',
   impact: 'broken',
   drill: 'delivery',
-  summary: 'The key of a queue or topic does not exist, is disabled, or is not a symmetric encryption key',
+  summary: 'The key of a queue or topic is missing, disabled or not symmetric',
   explanation:
-    'SQS and SNS ask the key for data keys, which only an enabled symmetric encryption key gives. ' +
-    'It is a warning on a queue that only a redrive policy fills, since dead letters are not encrypted again.',
+    'Every send fails. This is a warning on a queue that receives only dead letters, since SQS does not encrypt ' +
+    'those again.',
   on: ['queue', 'topic'],
   *judge(resource, topology) {
     const isSpared = isOnlyRedriveTarget(resource, topology);

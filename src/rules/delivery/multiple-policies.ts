@@ -9,9 +9,8 @@ export const multiplePolicies = defineRule({
   impact: 'broken',
   summary: 'Several policy resources target one queue or topic',
   explanation:
-    'A queue or topic holds one policy. ' +
-    'CloudFormation does not merge them: the last one written erases the others, ' +
-    'and the order can change between deploys.',
+    'CloudFormation does not merge them. The last one written erases the others, and the order can change between ' +
+    'deploys.',
   on: ['queue', 'topic'],
   *judge(resource, topology) {
     const policies = topology.policiesOf(resource);

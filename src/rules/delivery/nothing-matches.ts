@@ -9,10 +9,8 @@ export const nothingMatches = defineRule({
   drill: 'delivery',
   summary: 'A subscription, rule or S3 notification matches nothing that its producer sends',
   explanation:
-    'Buckets, alarms, rules and schedules send messages of a known shape, with no message attributes. ' +
-    'An asterisk is no wildcard in an S3 key filter or in a plain value of a pattern. ' +
-    'A bucket sends to EventBridge only when told to, and AWS uses only the default bus. ' +
-    'The rule is quiet where code in the templates may publish too, and warns where code elsewhere could.',
+    'Nothing is delivered. Common causes are an asterisk meant as a wildcard, a filter on attributes that AWS does ' +
+    'not send, and a bucket with EventBridge delivery off. This is a warning if code elsewhere could publish too.',
   on: ['route'],
   *judge(route, topology) {
     const target = topology.queueOrTopic(route.targetArn);

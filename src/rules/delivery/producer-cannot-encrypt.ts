@@ -10,10 +10,8 @@ export const producerCannotEncrypt = defineRule({
   severity: 'error',
   impact: 'broken',
   drill: 'delivery',
-  summary: 'A role is granted a send, but not the key that the send needs',
-  explanation:
-    'Sending to a queue or topic with a customer key needs kms:GenerateDataKey and kms:Decrypt. ' +
-    'The rule looks at roles that name the action and the resource without wildcards.',
+  summary: 'A role may send to a queue or topic, but may not use its key',
+  explanation: 'Every send fails without kms:GenerateDataKey and kms:Decrypt.',
   on: ['role'],
   *judge(role, topology) {
     const caller = topology.caller({ roleArn: role.arn });

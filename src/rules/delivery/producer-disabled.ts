@@ -8,7 +8,7 @@ export const producerDisabled = defineRule({
   severity: 'warning',
   impact: 'broken',
   summary: 'A rule or schedule that feeds a queue or topic is disabled',
-  explanation: 'EventBridge keeps nothing for a disabled rule, and no alarm on the queue notices that nothing arrives.',
+  explanation: "EventBridge does not keep the missed events, and the queue's alarms notice nothing.",
   on: ['route'],
   *judge(route, topology) {
     const target = topology.queueOrTopic(route.targetArn);

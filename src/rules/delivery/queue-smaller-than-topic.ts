@@ -7,7 +7,7 @@ export const queueSmallerThanTopic = defineRule({
   severity: 'warning',
   impact: 'lost',
   summary: 'A topic accepts larger messages than its queue does',
-  explanation: 'The publish succeeds, the queue rejects the delivery, and SNS does not retry.',
+  explanation: 'The publish succeeds, but the queue rejects the message and SNS does not retry.',
   on: ['route'],
   *judge(route, topology) {
     const topic = topology.find('topic', route.producerArn);

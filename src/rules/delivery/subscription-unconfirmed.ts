@@ -8,10 +8,8 @@ export const subscriptionUnconfirmed = defineRule({
   id: 'subscription-unconfirmed',
   severity: 'warning',
   impact: 'broken',
-  summary: "A stack subscribes another account's queue, which gets nothing until its owner confirms",
-  explanation:
-    'SNS confirms a subscription by itself only when the owner of the queue makes it. Otherwise it puts a link ' +
-    'in the queue, and delivers nothing until someone opens that.',
+  summary: 'A stack subscribes a queue in another account',
+  explanation: 'SNS delivers nothing until the owner of the queue confirms the subscription.',
   on: ['route'],
   *judge(route, topology) {
     if (route.via !== 'subscription' || route.protocol !== 'sqs') return;

@@ -8,8 +8,7 @@ export const dependencyCycle: Rule = {
   drill: 'delivery',
   summary: 'Resources refer to each other in a cycle',
   explanation:
-    'CloudFormation cannot order them. ' +
-    'The usual cause is a key or queue policy that names a topic or bucket which itself needs that key or policy.',
+    'CloudFormation cannot order them. Usually a key or policy names a topic or bucket that itself depends on it.',
   yieldsTo: ['redrive-cycle'],
   run: (topology) =>
     dependencyCycleErrors(topology).map((error) => ({ judged: error.part, result: failsDeploy(error) })),

@@ -5,7 +5,6 @@ export const destinationDenied = deployErrorRule({
   on: ['route'],
   summary: 'A bucket or function may not write to its destination',
   explanation:
-    'S3 sends a test event when a notification is configured, ' +
-    'so the policy and the key of the destination must admit it; an AWS-managed key never does. ' +
-    'Lambda likewise tries its role on a destination or dead-letter target.',
+    'S3 and Lambda test their access when a destination is configured, so the deploy fails. S3 can never use an AWS ' +
+    'managed key.',
 });

@@ -8,8 +8,6 @@ export const dlqIncompatible = deployErrorRule({
   on: ['queue', 'route'],
   summary: 'A dead-letter queue is of the wrong type, or in another account or Region',
   explanation:
-    'A queue and its dead-letter queue are both FIFO or both standard, ' +
-    'and so are a subscribed queue and the dead-letter queue of its subscription. ' +
-    "That of a subscription is in the account that subscribes and in the topic's Region. " +
-    'EventBridge takes only standard ones.',
+    'The deploy fails. A FIFO queue needs a FIFO dead-letter queue. A standard queue or EventBridge target needs a ' +
+    "standard one. A subscription's dead-letter queue belongs in the subscribing account and the topic's Region.",
 });

@@ -3,8 +3,8 @@ import { deployErrorRule } from '../rule';
 export const duplicateResource = deployErrorRule({
   id: 'duplicate-resource',
   on: ['queue', 'topic', 'mapping', 'route'],
-  summary: 'Two queues or topics share a name, or two mappings or subscriptions join the same pair',
+  summary: 'A queue, topic, event source mapping or subscription is declared twice',
   explanation:
-    'A name is unique in its account and Region, and Lambda allows one mapping between a queue and a function. ' +
-    'SNS refuses a second subscription of an endpoint to a topic if its settings differ.',
+    'Names must be unique in an account and Region. Only one mapping or subscription may join the same two ' +
+    'resources.',
 });

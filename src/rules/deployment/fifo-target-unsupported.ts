@@ -3,8 +3,8 @@ import { deployErrorRule } from '../rule';
 export const fifoTargetUnsupported = deployErrorRule({
   id: 'fifo-target-unsupported',
   on: ['route'],
-  summary: 'A producer cannot deliver to FIFO, or a FIFO topic cannot deliver to its subscriber',
+  summary: 'A FIFO queue or topic is connected to something without FIFO support',
   explanation:
-    'Standard topics, S3 notifications and Lambda destinations cannot send to a FIFO queue or topic. ' +
-    'A FIFO topic delivers only to queues.',
+    'Standard topics, S3 notifications and Lambda destinations cannot send to one. A FIFO topic delivers only to ' +
+    'queues.',
 });

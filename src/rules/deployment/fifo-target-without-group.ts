@@ -4,6 +4,5 @@ export const fifoTargetWithoutGroup = deployErrorRule({
   id: 'fifo-target-without-group',
   on: ['route'],
   summary: 'A rule or schedule targets a FIFO queue without a message group',
-  explanation:
-    'Every FIFO message needs a group, and EventBridge takes it from SqsParameters.MessageGroupId on the target.',
+  explanation: 'The deploy fails unless the target sets SqsParameters.MessageGroupId.',
 });

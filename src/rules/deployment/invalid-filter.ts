@@ -5,6 +5,5 @@ export const invalidFilter = deployErrorRule({
   on: ['mapping', 'pipe', 'route'],
   summary: 'A filter policy or event pattern is not valid',
   explanation:
-    'SNS, Lambda and EventBridge parse a filter when it is created. ' +
-    'Each key takes a list, and an SNS policy may nest only when its scope is the message body.',
+    'The deploy fails. Each key takes a list, and an SNS policy may nest only when it filters the message body.',
 });

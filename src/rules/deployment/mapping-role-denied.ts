@@ -5,6 +5,6 @@ export const mappingRoleDenied = deployErrorRule({
   on: ['mapping'],
   summary: 'The role of a function may not consume its queue',
   explanation:
-    'Lambda creates a mapping only if the role has sqs:ReceiveMessage, ' +
-    'sqs:DeleteMessage and sqs:GetQueueAttributes on the queue.',
+    'Lambda refuses the event source mapping unless the role has sqs:ReceiveMessage, sqs:DeleteMessage and ' +
+    'sqs:GetQueueAttributes.',
 });

@@ -5,7 +5,6 @@ export const policyOverQuota = deployErrorRule({
   on: ['policy'],
   summary: 'A queue policy is larger than SQS allows',
   explanation:
-    'SQS documents quotas of 8,192 bytes, 20 statements and 50 principals for a policy. ' +
-    'The rule applies those of 10 conditions and 7 actions to each statement. ' +
-    'The usual cause is a statement for each of many topics or rules.',
+    'SQS allows 8,192 bytes, 20 statements and 50 principals. The rule also limits each statement to 10 conditions ' +
+    'and 7 actions. The usual cause is one statement for each of many topics.',
 });

@@ -4,7 +4,5 @@ export const redriveCycle = deployErrorRule({
   id: 'redrive-cycle',
   on: ['queue'],
   summary: 'A queue dead-letters to itself, directly or through others',
-  explanation:
-    'A redrive target must exist before its source, so a first deploy fails. ' +
-    'Added by an update, the cycle moves failing messages round until they expire.',
+  explanation: 'A first deploy fails. If an update adds the cycle, failing messages circle until they expire.',
 });

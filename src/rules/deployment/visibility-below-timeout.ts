@@ -5,7 +5,6 @@ export const visibilityBelowTimeout = deployErrorRule({
   on: ['mapping'],
   summary: 'The visibility timeout is below the timeout of the consuming function',
   explanation:
-    'Lambda refuses to create or update such a mapping. ' +
-    'A later change to the queue or the function alone may get through, ' +
-    'and then a slow batch is delivered again while it still runs.',
+    'Lambda refuses to create or update such an event source mapping. If a later change to the queue or function ' +
+    'gets through, a slow batch is delivered again while it still runs.',
 });

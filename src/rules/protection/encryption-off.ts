@@ -7,7 +7,7 @@ export const encryptionOff = defineRule({
   severity: 'warning',
   impact: 'margin',
   summary: 'A queue stores messages unencrypted',
-  explanation: 'SQS-managed encryption is the default for a new queue, is free, and needs no grants.',
+  explanation: 'SQS managed encryption is free and needs no permissions.',
   on: ['queue'],
   *judge(queue) {
     if (known(queue.encryption).kind !== 'none') return;

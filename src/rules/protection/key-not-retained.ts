@@ -7,7 +7,7 @@ export const keyNotRetained = defineRule({
   severity: 'warning',
   impact: 'lost',
   summary: 'A queue is retained, but its key is not',
-  explanation: 'A key that is scheduled for deletion cannot decrypt, so the retained messages cannot be read.',
+  explanation: 'Once the stack is deleted, the retained messages cannot be decrypted.',
   on: ['queue'],
   *judge(queue, topology) {
     const key = topology.keyOf(queue);

@@ -9,8 +9,7 @@ export const publicAccess = defineRule({
   impact: 'broken',
   summary: 'A queue or topic policy admits anyone',
   explanation:
-    'An Allow for the principal "*", or with NotPrincipal, ' +
-    'is open to every AWS account unless a condition names a source, an account, an organization or a network.',
+    'An Allow for "*" or with NotPrincipal is open to every AWS account, unless a condition limits the caller.',
   on: ['policy'],
   *judge(part, topology) {
     yield* part.policy.filter((statement) => statement instanceof Unknown);

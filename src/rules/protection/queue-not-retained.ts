@@ -6,8 +6,7 @@ export const queueNotRetained = defineRule({
   severity: 'warning',
   impact: 'lost',
   summary: 'CloudFormation deletes a queue together with its messages',
-  explanation:
-    'Removing the resource, changing its logical ID, its name or its type deletes the queue, whatever it holds.',
+  explanation: 'This happens when you remove the resource, or change its logical ID, name or type.',
   on: ['queue'],
   *judge(queue) {
     const dangers = [

@@ -22,10 +22,8 @@ export const serviceWithoutSource = defineRule({
   impact: 'broken',
   summary: 'A policy admits an AWS service on behalf of any account',
   explanation:
-    'A service principal is the same for every customer, ' +
-    "so without aws:SourceArn or aws:SourceAccount a stranger's topic or bucket can send. " +
-    'That is an error for SNS and S3, unless the encryption key refuses them, ' +
-    'and a warning for EventBridge on a queue.',
+    "Without aws:SourceArn or aws:SourceAccount, a stranger's topic or bucket can send messages. This is a warning " +
+    'for EventBridge, or if the encryption key stops strangers.',
   on: ['policy'],
   *judge(part, topology) {
     const guardsQueue = part.targetArns.some((arn) => parseArn(arn)?.service === 'sqs');

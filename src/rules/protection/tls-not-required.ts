@@ -15,9 +15,8 @@ export const tlsNotRequired = defineRule({
   impact: 'margin',
   summary: 'No policy denies requests without TLS',
   explanation:
-    'AWS advises a Deny on aws:SecureTransport for every queue and topic. ' +
-    'An encrypted one already refuses plain HTTP, so there the finding is only information. ' +
-    'Topics are judged when they feed a queue and take no alarms.',
+    'AWS advises a Deny on aws:SecureTransport. An encrypted queue or topic already refuses plain HTTP, so there ' +
+    'this is only information.',
   on: ['queue', 'topic'],
   *judge(resource, topology) {
     if (resource.kind === 'topic' && !carriesWork(resource, topology)) return;

@@ -13,8 +13,8 @@ export const batchOutlastsTimeout = defineRule({
   drill: 'slow',
   summary: 'A full batch takes longer than its function may run',
   explanation:
-    'A function that times out fails its whole batch, so under load healthy messages are retried and then parked. ' +
-    'The rule applies where you have set a processing time, and takes the messages of a batch to be worked in turn.',
+    'Under load the function times out, and healthy messages are dead-lettered. The rule multiplies the batch size ' +
+    'by the processing time that you set.',
   restsOn: ['poller.batchSize', 'function.timeout'],
   on: ['mapping', 'pipe'],
   *judge(poller, topology, objectivesOf) {

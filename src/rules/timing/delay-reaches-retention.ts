@@ -10,7 +10,7 @@ export const delayReachesRetention = defineRule({
   impact: 'broken',
   drill: 'delivery',
   summary: 'Messages expire before their delay ends',
-  explanation: 'Retention runs from the send, while the message is still hidden.',
+  explanation: 'Retention counts from the send, so no message is ever received.',
   restsOn: ['queue.retention', 'queue.delay'],
   on: ['queue'],
   *judge(queue) {

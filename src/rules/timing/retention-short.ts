@@ -13,9 +13,8 @@ export const retentionShort = defineRule({
   drill: 'outage',
   summary: 'Retention is under a day',
   explanation:
-    'An expired message is deleted, not dead-lettered, ' +
-    'so retention is all the time there is to notice an outage and mend it. ' +
-    'It is a warning, except on a dead-letter queue that keeps its messages for 12 hours or less.',
+    'SQS deletes messages that wait longer, which leaves little time to fix an outage. This is a warning, unless a ' +
+    'dead-letter queue keeps messages for 12 hours or less.',
   yieldsTo: ['delay-reaches-retention', 'retries-outlast-retention', 'dlq-retention-short'],
   restsOn: ['queue.retention'],
   on: ['queue'],

@@ -12,8 +12,8 @@ export const retriesOutlastRetention = defineRule({
   drill: 'poison',
   summary: 'A failing message expires before it is dead-lettered',
   explanation:
-    'A message moves to the dead-letter queue after maxReceiveCount visibility timeouts. ' +
-    'If retention ends first, SQS deletes it.',
+    'SQS moves a message only after maxReceiveCount visibility timeouts. If retention ends first, it deletes the ' +
+    'message.',
   yieldsTo: ['delay-reaches-retention'],
   restsOn: ['queue.visibilityTimeout', 'queue.retention', 'queue.delay', 'queue.redrive'],
   on: ['queue'],

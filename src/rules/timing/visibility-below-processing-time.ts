@@ -11,11 +11,8 @@ export const visibilityBelowProcessingTime = defineRule({
   drill: 'slow',
   summary: 'Messages become visible again while a consumer still holds them',
   explanation:
-    'Visibility runs from the receive, so it must cover the wait for a batch as well as the work. ' +
-    'Nothing checks this at deployment for a pipe or a polling worker, nor for a durable function, ' +
-    'whose mapping waits for the whole execution. ' +
-    'Where only the batching window is left uncovered, the finding is a warning, ' +
-    'as Lambda has been documented to extend the timeout.',
+    'They are then processed twice. The visibility timeout must cover the batching window plus the work. If it ' +
+    'covers only the work, this is a warning.',
   yieldsTo: ['visibility-below-timeout'],
   restsOn: ['queue.visibilityTimeout', 'poller.batchingWindow'],
   on: ['queue'],
@@ -34,6 +31,7 @@ export const visibilityBelowProcessingTime = defineRule({
       };
     }
     if (!time || visibility >= time.work + time.window) return;
+    // Lambda has been documented to extend the timeout during the batching window, so that gap is only a warning.
     const coversWork = visibility >= slowest(times, ({ work }) => work)!.work;
     yield {
       part: queue,

@@ -11,9 +11,8 @@ export const visibilityLacksMargin = defineRule({
   drill: 'slow',
   summary: 'The visibility timeout leaves no room for retries',
   explanation:
-    'AWS advises six times the function timeout plus the batching window, ' +
-    'so that Lambda can retry a throttled batch before it reappears. The slowest consumer counts. ' +
-    "A polling worker gets two messages' worth of margin.",
+    'A throttled batch can reappear and be processed twice. AWS advises six times the function timeout, plus the ' +
+    'batching window. For a polling worker, the rule adds the time to process two more messages.',
   yieldsTo: ['visibility-below-timeout', 'visibility-below-processing-time'],
   restsOn: ['queue.visibilityTimeout', 'poller.batchingWindow'],
   on: ['queue'],
