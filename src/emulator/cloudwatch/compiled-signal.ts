@@ -10,6 +10,8 @@ export interface CompiledSignal {
   readonly math: (input: MathInput) => Series;
   /** Each point follows from its own period alone. */
   readonly isPointwise: boolean;
+  /** It is one metric as it stands, with no math. */
+  readonly isPlain: boolean;
   /** The `bounds` of each metric, in the signal's order. */
   readonly bounds: readonly (readonly number[] | undefined)[];
 }
@@ -30,5 +32,6 @@ function compile({ metrics, expressions, watched }: Signal): Value<CompiledSigna
   const texts = expressions.map(({ expression }) => expression);
   // An alarm that watches a rising metric directly changes state at most once, so bisection needs no bounds.
   const bounds = metricIds.map((id) => (id === watched ? [] : boundsOnMetric(id, texts)));
-  return { math, bounds, isPointwise: isPointwise(math, metricIds) };
+  const isPlain = metricIds.length === 1 && metricIds[0] === watched;
+  return { math, bounds, isPlain, isPointwise: isPointwise(math, metricIds) };
 }

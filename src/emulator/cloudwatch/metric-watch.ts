@@ -1,21 +1,20 @@
 import { EmulatedAlarm } from './alarm';
+import { lastMinuteWhen } from './bisection';
 import { CompiledSignal } from './compiled-signal';
 import { HORIZON_MINUTES, MINUTE_MS } from './metric-source';
 import { PointTally } from './point-tally';
 import { AlarmInput, SeriesReader } from './series-reader';
-import {
-  AlarmCriteria,
-  AlarmState,
-  evaluateAlarm,
-  evaluateCounts,
-  lookBack,
-} from '../../aws/cloudwatch/alarm-evaluation';
+import { AlarmCriteria, AlarmState, evaluateAlarm, lookBack } from '../../aws/cloudwatch/alarm-evaluation';
 import { Series } from '../../aws/cloudwatch/metric-math';
 import { Clock, Reminder } from '../clock';
+
+/** An alarm that reads no more minutes than this settles so soon that a forecast would save nothing. */
+const SHORT_WINDOW = 15;
 
 /**
  * Evaluates a metric alarm at every minute at which its state can change. While its inputs move, that is every minute.
  * Once they have settled, the next change is found by bisection, so a quiet fortnight takes a few evaluations.
+ * A long window is slow to settle, so there the tally forecasts the state for as long as the new points are alike.
  */
 export class MetricWatch {
   private readonly reminder: Reminder;
@@ -57,32 +56,39 @@ export class MetricWatch {
   /** The next minute at which the state may differ, if nothing happens until then. Infinity if it never will. */
   private nextChange(minute: number): number {
     const minutesRead = (this.points * this.period) / 60;
+    const forecast = minutesRead > SHORT_WINDOW ? this.forecast(minute) : undefined;
+    if (forecast !== undefined) return forecast;
+
     const unsettled = this.inputs.some(({ source }) => minute - source.settledAt <= minutesRead);
     if (unsettled || this.readers.some((reader) => reader.risesFreely)) return minute + 1;
 
     const isUnchangedAt = (later: number): boolean =>
       this.readers.every((reader) => reader.staysWithinBounds(minute, later)) &&
       this.stateAt(later) === this.alarm.state;
-    let same = minute;
-    let different = minute + HORIZON_MINUTES;
     if (!this.readers.every((reader) => reader.staysWithinBounds(minute, minute))) return minute + 1;
-    if (isUnchangedAt(different)) return Infinity;
-    while (different - same > 1) {
-      const middle = Math.floor((same + different) / 2);
-      if (isUnchangedAt(middle)) same = middle;
-      else different = middle;
-    }
-    return different;
+    return afterOrNever(lastMinuteWhen(isUnchangedAt, minute, minute + HORIZON_MINUTES), minute);
+  }
+
+  /** As `nextChange`, or undefined if the next point may be of another kind than the newest. */
+  private forecast(minute: number): number | undefined {
+    const { tally, signal } = this;
+    if (!tally || this.inputs.some(({ source }) => source.settledAt >= minute)) return undefined;
+    const kindOf = signal.isPlain ? (value: number | undefined): string => tally.kindOf(value) : undefined;
+    const alikeUntil = Math.min(...this.readers.map((reader) => reader.alikeUntil(minute, kindOf)));
+    if (alikeUntil === minute) return undefined;
+    tally.alikeUntil = alikeUntil;
+    return afterOrNever(Math.min(alikeUntil, tally.keepsUntil(this.alarm.state)), minute);
   }
 
   private stateNow(minute: number): AlarmState {
     const { tally } = this;
     if (!tally || !Number.isInteger(minute)) return this.stateAt(minute);
     tally.moveTo(minute);
-    return evaluateCounts(this.condition, tally, this.points) ?? this.alarm.state;
+    return tally.stateAt(minute) ?? this.alarm.state;
   }
 
   private pointAt(end: number): number | undefined {
+    if (this.signal.isPlain) return this.readers[0].read(end);
     const metrics: Record<string, Series> = {};
     for (const reader of this.readers) metrics[reader.id] = [reader.read(end)];
     return this.signal.math({ metrics, period: this.period })[0];
@@ -94,4 +100,9 @@ export class MetricWatch {
     for (const reader of this.readers) metrics[reader.id] = reader.seriesAt(minute);
     return evaluateAlarm(this.condition, this.signal.math({ metrics, period: this.period })) ?? this.alarm.state;
   }
+}
+
+/** The minute after the last one without a change. What has not changed by the horizon never will. */
+function afterOrNever(lastUnchanged: number, now: number): number {
+  return lastUnchanged >= now + HORIZON_MINUTES ? Infinity : lastUnchanged + 1;
 }

@@ -1,4 +1,17 @@
-import { AlarmCriteria, COMPARISONS, lookBack, PointCounts } from '../../aws/cloudwatch/alarm-evaluation';
+import {
+  AlarmCriteria,
+  AlarmState,
+  COMPARISONS,
+  evaluateCounts,
+  lookBack,
+  PointCounts,
+} from '../../aws/cloudwatch/alarm-evaluation';
+
+/** All that matters of a point to its alarm. */
+export type PointKind = 'missing' | 'healthy' | 'breaching';
+
+/** A forecast goes this many times as far ahead as the points have been alike, so a flapping metric wastes little. */
+const FORECAST_REACH = 8;
 
 /**
  * Counts an alarm's points as they come, so that an evaluation reads one new point and not all of them.
@@ -6,45 +19,94 @@ import { AlarmCriteria, COMPARISONS, lookBack, PointCounts } from '../../aws/clo
  * A period ends at every minute, and an evaluation reads those that are a whole number of periods apart. So the total
  * at a minute is the total one period earlier plus that minute's point, and any count is a difference of two totals.
  */
-export class PointTally implements PointCounts {
+export class PointTally {
+  /** Up to this minute, the coming points are known to be of the same kind as the newest, and need not be read. */
+  public alikeUntil = 0;
   /** The last minute of the newest point. */
   private end = 0;
-  /** The minutes that one evaluation reads. */
+  private newestKind: PointKind;
+  /** The first minute since which every point has been of that kind. */
+  private alikeSince = 0;
+  /** By minute modulo the period: the last such minute whose point was of another kind than the one before it. */
+  private readonly turns: number[];
+  /** Up to this minute, the state is known to hold if the points stay alike. */
+  private calmUntil = 0;
+  /** How many points, and how many minutes, one evaluation reads. */
+  private readonly points: number;
   private readonly span: number;
   private readonly present: RunningTotals;
   private readonly breaching: RunningTotals;
-  private readonly breaches: (value: number | undefined) => boolean;
+  private readonly breaches: (value: number, threshold: number) => boolean;
 
   /** @param pointAt The value of the period that ends at a minute. It is the same for minute 0 and all before it. */
   constructor(
-    { comparison, threshold, evaluationPeriods }: AlarmCriteria,
+    private readonly criteria: AlarmCriteria,
     private readonly minutesPerPeriod: number,
     private readonly pointAt: (end: number) => number | undefined,
   ) {
-    const compare = COMPARISONS.get(comparison)!;
-    this.breaches = (value) => value !== undefined && compare(value, threshold);
-    this.span = lookBack(evaluationPeriods) * minutesPerPeriod;
-    const beforeStart = pointAt(0);
-    this.present = new RunningTotals(minutesPerPeriod, this.span, beforeStart !== undefined);
-    this.breaching = new RunningTotals(minutesPerPeriod, this.span, this.breaches(beforeStart));
+    this.breaches = COMPARISONS.get(criteria.comparison)!;
+    this.points = lookBack(criteria.evaluationPeriods);
+    this.span = this.points * minutesPerPeriod;
+    this.turns = new Array<number>(minutesPerPeriod).fill(-this.span);
+    this.newestKind = this.kindOf(pointAt(0));
+    this.present = new RunningTotals(minutesPerPeriod, this.span, this.newestKind !== 'missing');
+    this.breaching = new RunningTotals(minutesPerPeriod, this.span, this.newestKind === 'breaching');
   }
 
-  /** Reads the points up to this minute, which must be over. Those that no evaluation will read are passed over. */
+  public kindOf(value: number | undefined): PointKind {
+    if (value === undefined) return 'missing';
+    return this.breaches(value, this.criteria.threshold) ? 'breaching' : 'healthy';
+  }
+
+  /** Takes in the points up to this minute, which must be over. Those that no evaluation will read are passed over. */
   public moveTo(end: number): void {
+    // Whatever brought this evaluation forward happened in its own minute, so that one is always read.
+    const alikeUntil = Math.min(this.alikeUntil, end - 1);
     for (let minute = Math.max(this.end, end - this.span) + 1; minute <= end; minute++) {
-      const value = this.pointAt(minute);
-      this.present.add(minute, value !== undefined);
-      this.breaching.add(minute, this.breaches(value));
+      if (minute > alikeUntil) this.readPoint(minute);
+      this.present.add(minute, this.newestKind !== 'missing');
+      this.breaching.add(minute, this.newestKind === 'breaching');
     }
-    this.end = end;
+    this.end = this.alikeUntil = end;
   }
 
-  public presentAmong(newest: number): number {
-    return this.present.between(this.end - newest * this.minutesPerPeriod, this.end);
+  /**
+   * The state that the points give, or undefined if the alarm keeps the one that it has.
+   * For a minute that lies ahead, the points until then are taken to be of the same kind as the newest.
+   */
+  public stateAt(minute: number): AlarmState | undefined {
+    const { minutesPerPeriod, newestKind } = this;
+    const coming = Math.ceil((minute - this.end) / minutesPerPeriod);
+    const newestKnown = minute - coming * minutesPerPeriod;
+    const count = (totals: RunningTotals, comingCount: boolean, newest: number): number =>
+      (comingCount ? Math.min(coming, newest) : 0) +
+      (newest > coming ? totals.between(minute - newest * minutesPerPeriod, newestKnown) : 0);
+    const counts: PointCounts = {
+      presentAmong: (newest) => count(this.present, newestKind !== 'missing', newest),
+      breachingAmong: (newest) => count(this.breaching, newestKind === 'breaching', newest),
+    };
+    return evaluateCounts(this.criteria, counts, this.points);
   }
 
-  public breachingAmong(newest: number): number {
-    return this.breaching.between(this.end - newest * this.minutesPerPeriod, this.end);
+  /** A minute up to which the alarm certainly stays in this, its present state, if the points stay alike. */
+  public keepsUntil(state: AlarmState): number {
+    const { end, alikeSince, span, minutesPerPeriod, turns } = this;
+    const lastWithTurn = alikeSince + span;
+    const reach = Math.min(end + FORECAST_REACH * (1 + end - alikeSince), lastWithTurn);
+    for (this.calmUntil = Math.max(this.calmUntil, end); this.calmUntil < reach; this.calmUntil++) {
+      // An evaluation differs from that of a minute earlier only if one of its points is a turn.
+      const next = this.calmUntil + 1;
+      const readsTurn = turns[next % minutesPerPeriod] > next - span;
+      if (readsTurn && (this.stateAt(next) ?? state) !== state) return this.calmUntil;
+    }
+    return this.calmUntil >= lastWithTurn ? Infinity : this.calmUntil;
+  }
+
+  private readPoint(minute: number): void {
+    const kind = this.kindOf(this.pointAt(minute));
+    if (kind === this.newestKind) return;
+    this.newestKind = kind;
+    this.alikeSince = this.calmUntil = this.turns[minute % this.minutesPerPeriod] = minute;
   }
 }
 

@@ -1,3 +1,4 @@
+import { lastMinuteWhen } from './bisection';
 import { HORIZON_MINUTES, MetricSource, MINUTE_MS } from './metric-source';
 import { SlidingPeriod } from './sliding-period';
 import { Series } from '../../aws/cloudwatch/metric-math';
@@ -12,6 +13,10 @@ export interface AlarmInput {
   /** The values at which the metric starts to count differently. Undefined if every change of it may count. */
   readonly bounds: readonly number[] | undefined;
 }
+
+/** These grow with the number of samples. Any other statistic lies between the least sample and the greatest. */
+const TOTALS = ['Sum', 'SampleCount'];
+const EXTREMES = ['Minimum', 'Maximum'];
 
 /** One metric as an alarm sees it: a statistic for each of the last periods. */
 export class SeriesReader {
@@ -59,19 +64,61 @@ export class SeriesReader {
     return newest.isComplete ? newest.summarize(this.sortedStatistic) : this.readEveryMinute(end);
   }
 
+  /**
+   * A minute up to which the coming periods are like the one that has just been read, if nothing happens until then.
+   * The source must have settled before that period's last minute.
+   *
+   * @param kindOf Values of one kind are alike, and so is any between them. Without it, only equal values are.
+   */
+  public alikeUntil(minute: number, kindOf?: (value: number | undefined) => string): number {
+    const sortsByKind = kindOf !== undefined && !TOTALS.includes(this.input.query.statistic);
+    const classOf = sortsByKind ? kindOf : (value: number | undefined): unknown => value;
+    const deciding = sortsByKind ? this.decidingValues(minute) : this.settledValues(minute);
+    const coming = classOf(this.publishedIn(minute + 1));
+    if (!deciding?.every((value) => classOf(value) === coming)) return minute;
+    const isAlike = (later: number): boolean => classOf(this.publishedIn(later)) === coming;
+    return lastMinuteWhen(isAlike, minute + 1, minute + HORIZON_MINUTES);
+  }
+
   /** Whether the metric rises by itself, in a way that the alarm may notice at any minute. */
   public get risesFreely(): boolean {
     const { source, query, bounds } = this.input;
     return bounds === undefined && source.rises(query.metricName);
   }
 
-  /** Whether a rising metric crosses no bound between the oldest point read at `from` and the newest read at `to`. */
+  /**
+   * Whether a rising metric crosses no bound between the oldest point read at `from` and the newest read at `to`.
+   * A total dwindles when its metric stops, so that counts as crossing one.
+   */
   public staysWithinBounds(from: number, to: number): boolean {
     const { source, query, bounds = [] } = this.input;
+    if (TOTALS.includes(query.statistic) && this.publishedIn(to) === undefined) {
+      if (this.publishedIn(from - this.points * this.minutesPerPeriod + 1) !== undefined) return false;
+    }
     if (bounds.length === 0 || !source.rises(query.metricName)) return true;
     const oldest = this.pointAt(from - (this.points - 1) * this.minutesPerPeriod) ?? 0;
     const newest = this.pointAt(to) ?? 0;
     return bounds.every((bound) => bound < oldest || bound > newest);
+  }
+
+  /** While the coming minutes are of one kind with these values of the period, its statistic keeps that kind. */
+  private decidingValues(end: number): (number | undefined)[] | undefined {
+    const { newest } = this;
+    if (this.minutesPerPeriod === 1 || EXTREMES.includes(this.input.query.statistic)) return [this.read(end)];
+    return newest?.isComplete ? EXTREMES.map((name) => newest.summarize(sortedStatisticOf(name))) : undefined;
+  }
+
+  /** The period's first value, if the source had settled by then. Any equal one later has only its like between. */
+  private settledValues(end: number): (number | undefined)[] | undefined {
+    const first = end - this.minutesPerPeriod + 1;
+    return first > this.input.source.settledAt ? [this.publishedIn(first)] : undefined;
+  }
+
+  /** Once a source has settled, it publishes at most one value a minute. */
+  private publishedIn(minute: number): number | undefined {
+    const values: number[] = [];
+    this.input.source.collect(this.input.query.metricName, minute, values);
+    return values[0];
   }
 
   private pointAt(end: number): number | undefined {

@@ -9,6 +9,8 @@ import { EmulatedAlarm } from '../../../src/emulator/cloudwatch/alarm';
 import { MetricSource } from '../../../src/emulator/cloudwatch/metric-source';
 import { MetricWatch } from '../../../src/emulator/cloudwatch/metric-watch';
 import { MetricQuery } from '../../../src/topology';
+import { emulated, resource } from '../../support/emulator';
+import { AGE, alarm as alarmOn, DEPTH, mathAlarm } from '../../support/sound-stack';
 
 const compile = (expression: string) =>
   compileMetricMath('result', ['m'], [{ id: 'result', expression }]) as (input: MathInput) => Series;
@@ -36,9 +38,23 @@ function watch({ minutes, statistic, expression, ...condition }: any, script: Ma
   const alarm = { state: 'INSUFFICIENT_DATA', set: (state: AlarmState) => void (alarm.state = state) };
   const query = { id: 'm', metricName: 'Any', period: minutes * MINUTE, statistic } as MetricQuery;
   const math = compile(expression);
-  const signal = { math, isPointwise: isPointwise(math, ['m']), bounds: [[]] };
+  const signal = { math, isPointwise: isPointwise(math, ['m']), isPlain: expression === 'm', bounds: [[]] };
   new MetricWatch(clock, alarm as EmulatedAlarm, condition, [{ query, source, bounds: [] }], signal);
   return { clock, source, alarm };
+}
+
+function alarmWith({ metric, minutes, statistic, expression, threshold, ...criteria }: any) {
+  const properties = {
+    ComparisonOperator: criteria.comparison,
+    EvaluationPeriods: criteria.evaluationPeriods,
+    DatapointsToAlarm: criteria.datapointsToAlarm,
+    TreatMissingData: criteria.treatMissingData,
+  };
+  const Period = minutes * MINUTE;
+  if (expression === 'm') return alarmOn('Queue', metric, threshold, { ...properties, Period, Statistic: statistic });
+  const withMath: any = mathAlarm('Queue', expression.replace(/\bm\b/g, 'm0'), [metric], threshold, properties);
+  Object.assign(withMath.Properties.Metrics[1].MetricStat, { Period, Stat: statistic });
+  return withMath;
 }
 
 const POINTWISE = ['m', 'FILL(m, 0)', 'FILL(m, 9)', 'IF(m > 2, m)', 'MAX([m, 3]) - 1', 'SUM(FILL(METRICS(), 1))'];
@@ -89,6 +105,60 @@ test('at every minute an alarm is in the state that its points, read afresh, giv
       expect(actual).toEqual(expected);
     }),
     { seed: 1, numRuns: 200 },
+  );
+});
+
+test('an alarm on a queue that is quiet for hours changes state just when its points, read afresh, say', () => {
+  const settings = fc.record({
+    metric: fc.constantFrom(AGE, DEPTH, 'NumberOfMessagesSent'),
+    minutes: fc.constantFrom(1, 5, 60),
+    statistic: fc.constantFrom('Sum', 'Average', 'Maximum', 'Minimum', 'SampleCount', 'p50'),
+    expression: fc.constantFrom('m', 'm', 'm', 'FILL(m, 0)', 'IF(m > 1, m)'),
+    comparison: fc.constantFrom('GreaterThanThreshold', 'LessThanOrEqualToThreshold'),
+    threshold: fc.constantFrom(0, 1, 2.5, 40, 900, 5000),
+    evaluationPeriods: fc.constantFrom(1, 3, 8, 20),
+    datapointsToAlarm: fc.constantFrom(1, 2, 8, 20),
+    treatMissingData: fc.constantFrom('missing', 'ignore', 'breaching', 'notBreaching'),
+  });
+  const step = fc.tuple(fc.constantFrom(20, 60, 420, 4000, 30_000), fc.constantFrom('send', 'send', 'send', 'purge'));
+  fc.assert(
+    fc.property(settings, fc.array(step, { minLength: 1, maxLength: 6 }), (setting, steps) => {
+      const { metric, minutes, statistic, expression, evaluationPeriods } = setting;
+      const criteria = { ...setting, datapointsToAlarm: Math.min(setting.datapointsToAlarm, evaluationPeriods) };
+      const run = emulated({
+        Queue: resource('SQS::Queue', { MessageRetentionPeriod: 36_000 }),
+        OnCall: resource('SNS::Topic'),
+        Alarm: alarmWith(criteria),
+      });
+      for (const [pause, action] of steps) {
+        run.clock.advance(pause);
+        if (action === 'send') run.queue().send({ body: 'waiting' });
+        else run.queue().purge();
+      }
+      run.clock.advance(2 * DAY);
+
+      const source = run.queue().world['metrics'].ofQueue(run.queue());
+      const published = Array.from({ length: 1 + run.clock.now / 60_000 }, (_, minute) => {
+        const values: number[] = [];
+        source.collect(metric, minute, values);
+        return values;
+      });
+      const points = published.map((_, end) => {
+        const samples = published.slice(Math.max(0, end - minutes + 1), end + 1).flat();
+        return samples.length > 0 ? statisticOf(statistic)!(samples) : undefined;
+      });
+      const math = compile(expression);
+      const backs = Array.from({ length: lookBack(evaluationPeriods) }, (_, back) => back).reverse();
+      const expected: { at: number; state: AlarmState }[] = [];
+      for (let minute = 1; minute < points.length; minute++) {
+        const m = backs.map((back) => points[minute - back * minutes]);
+        const state = evaluateAlarm(criteria, math({ metrics: { m }, period: minutes * MINUTE }));
+        const before = expected.at(-1)?.state ?? 'INSUFFICIENT_DATA';
+        if (state && state !== before) expected.push({ at: minute * 60_000, state });
+      }
+      expect(run.events('alarm-changed').map(({ at, state }) => ({ at, state }))).toEqual(expected);
+    }),
+    { seed: 1, numRuns: 60 },
   );
 });
 

@@ -1,0 +1,11 @@
+/** The last minute up to `to` at which something holds. It holds at `from`, and never again once it has failed. */
+export function lastMinuteWhen(holds: (minute: number) => boolean, from: number, to: number): number {
+  if (holds(to)) return to;
+  let [last, failing] = [from, to];
+  while (failing - last > 1) {
+    const middle = Math.floor((last + failing) / 2);
+    if (holds(middle)) last = middle;
+    else failing = middle;
+  }
+  return last;
+}
