@@ -54,6 +54,8 @@ export class DrillRun {
   public readonly consumers: Consumers;
   /** Everything that has happened since the idle start. */
   public readonly events: EmulatorEvent[] = [];
+  /** How many more events there would be, had the run not skipped a stretch that only repeats itself. */
+  public skippedEvents = 0;
   /** Moments that the story and the chart point out, such as "consumer stopped". */
   public readonly marks: { readonly at: number; readonly text: string }[] = [];
   /** The shortcuts that the run took, each as a sentence. */
@@ -88,6 +90,11 @@ export class DrillRun {
   /** Seconds since the scenario began. */
   public get elapsed(): number {
     return this.secondsAt(this.emulator.clock.now);
+  }
+
+  /** How many events the scenario has come to, whether they were run or skipped. */
+  public get eventCount(): number {
+    return this.events.length + this.skippedEvents;
   }
 
   /** How many messages are in the queue, or wait in its backoff to return to it. */

@@ -10,6 +10,13 @@ export const HORIZON_MINUTES = (22 * DAY) / MINUTE;
 export interface MetricSample {
   readonly minute: number;
   readonly counts: Readonly<Record<string, number>>;
+  /** The same was counted in each minute after it, until the next sample. */
+  readonly repeats?: boolean;
+}
+
+/** Whether the sample's counts are those of this minute, which is no earlier than its own. */
+export function hasCountsOf(sample: MetricSample, minute: number): boolean {
+  return sample.minute === minute || sample.repeats === true;
 }
 
 /**
@@ -22,6 +29,8 @@ export class MetricSource<S extends MetricSample = MetricSample> {
   protected samples: S[] = [];
   private pending?: Record<string, number>;
   private pendingAt = Infinity;
+  /** No sample is taken up to this minute. */
+  private repeatsUntil = 0;
 
   constructor(protected readonly clock: Clock) {}
 
@@ -43,7 +52,7 @@ export class MetricSource<S extends MetricSample = MetricSample> {
   /** Adds what was published for the minute, if anything, to `values`. */
   public collect(metric: string, minute: number, values: number[]): void {
     const sample = this.sampleAt(minute);
-    if (sample?.minute === minute) values.push(sample.counts[metric] ?? 0);
+    if (sample && hasCountsOf(sample, minute)) values.push(sample.counts[metric] ?? 0);
   }
 
   public count(metric: string, amount: number = 1): void {
@@ -59,11 +68,23 @@ export class MetricSource<S extends MetricSample = MetricSample> {
     this.pendingAt = minute * MINUTE_MS;
     this.clock.at(this.pendingAt, () => {
       this.pending = undefined;
+      if (minute <= this.repeatsUntil) return;
       if (this.samples.length > 2 * HORIZON_MINUTES) this.samples = this.samples.slice(-HORIZON_MINUTES);
       this.samples.push(this.sample({ minute, counts }));
       for (const watcher of this.watchers) watcher();
     });
     return counts;
+  }
+
+  /**
+   * If the minute that has just ended had a sample, publishes every minute up to `until` as if that one had happened
+   * again, and disregards what does happen. Something must happen in the minute after that.
+   */
+  public repeatLastMinute(until: number): void {
+    const last = this.samples.at(-1);
+    if (last?.minute !== this.clock.now / MINUTE_MS) return;
+    this.samples[this.samples.length - 1] = this.repeating(last);
+    this.repeatsUntil = until;
   }
 
   /** Starts with what was recorded for the resource that this one replaces. */
@@ -75,6 +96,10 @@ export class MetricSource<S extends MetricSample = MetricSample> {
   /** Completes the sample at the end of its minute. A queue adds its depths here. */
   protected sample(counted: MetricSample): S {
     return counted as S;
+  }
+
+  protected repeating(last: S): S {
+    return { ...last, repeats: true };
   }
 
   /** The last sample at or before the minute. */

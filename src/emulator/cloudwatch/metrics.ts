@@ -1,5 +1,5 @@
 import { CustomMetrics } from './custom-metrics';
-import { MetricSource } from './metric-source';
+import { MetricSource, MINUTE_MS } from './metric-source';
 import { QUEUE_GAUGES, QueueSource, SIZE_METRIC } from './queue-source';
 import { MetricQuery } from '../../topology';
 import { EmulatorEvent } from '../events';
@@ -100,6 +100,11 @@ export class Metrics {
     const key = `${namespace} ${name}`;
     if (!this.others.has(key)) this.others.set(key, new MetricSource(this.simulation.clock));
     return this.others.get(key);
+  }
+
+  /** For a caller that knows each minute up to this time to be like the one that has just ended, and skips them. */
+  public repeatLastMinute(until: number): void {
+    for (const source of [...this.queues.values(), ...this.others.values()]) source.repeatLastMinute(until / MINUTE_MS);
   }
 
   /** Starts with the metrics of an emulator that this one replaces, so that its alarms see no gap. */

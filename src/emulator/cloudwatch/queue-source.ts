@@ -1,4 +1,4 @@
-import { MetricSource, MINUTE_MS, MetricSample } from './metric-source';
+import { hasCountsOf, MetricSource, MINUTE_MS, MetricSample } from './metric-source';
 import { messageSize } from '../../aws/message';
 import { AGE_METRIC } from '../../aws/sqs/metric-names';
 import { Message } from '../sqs/message';
@@ -42,6 +42,8 @@ interface QueueSample extends MetricSample {
   readonly activeUntil: number;
   /** What was counted while the queue was waking. It is published in the minute `activeFrom`. */
   readonly heldBack: MetricSample['counts'] | undefined;
+  /** For a sample that repeats: that of the minute before. The backlog goes on changing as it did between the two. */
+  readonly before?: QueueSample;
 }
 
 /** A queue's metrics. They stop after six hours with no message and no poller, and are slow to start again. */
@@ -73,7 +75,9 @@ export class QueueSource extends MetricSource<QueueSample> {
   }
 
   public rises(metric: string): boolean {
-    return metric.startsWith(AGE_METRIC) && this.samples.at(-1)?.all.oldestArrival !== undefined;
+    const last = this.samples.at(-1);
+    if (last?.before) return this.valueIn(last, metric, last.minute + 1) !== this.valueIn(last, metric, last.minute);
+    return metric.startsWith(AGE_METRIC) && last?.all.oldestArrival !== undefined;
   }
 
   public collect(metric: string, minute: number, values: number[]): void {
@@ -82,7 +86,7 @@ export class QueueSource extends MetricSource<QueueSample> {
     if (metric !== SIZE_METRIC) {
       const value = this.valueIn(sample, metric, minute);
       if (value !== undefined) values.push(value);
-    } else if (sample.minute === minute) {
+    } else if (hasCountsOf(sample, minute)) {
       for (const size of sample.sizes ?? []) values.push(size);
     }
   }
@@ -111,6 +115,10 @@ export class QueueSource extends MetricSource<QueueSample> {
     };
   }
 
+  protected repeating(last: QueueSample): QueueSample {
+    return { ...super.repeating(last), before: this.samples.at(-2) };
+  }
+
   private withEarlierHeldBack(counts: MetricSample['counts'], activeFrom: number): MetricSample['counts'] {
     const previous = this.samples.at(-1);
     const total = { ...(previous?.activeFrom === activeFrom && previous.heldBack) };
@@ -133,17 +141,30 @@ export class QueueSource extends MetricSource<QueueSample> {
 
   private valueIn(sample: QueueSample, name: string, minute: number): number | undefined {
     const metric = OF_QUIET_GROUPS.get(name) ?? name;
-    const backlog = metric === name ? sample.all : sample.quiet;
+    const backlog = backlogAt(minute, sample, metric === name ? 'all' : 'quiet');
     if (metric !== AGE_METRIC) {
       const gauge = DEPTHS[metric]?.(backlog) ?? GROUPS[metric]?.(sample);
       if (gauge !== undefined) return gauge;
       if (minute === sample.activeFrom && sample.heldBack) return sample.heldBack[metric] ?? 0;
       // A counter is 0 in the minutes after its sample, since nothing happened in them.
-      return sample.minute === minute ? (sample.counts[metric] ?? 0) : 0;
+      return hasCountsOf(sample, minute) ? (sample.counts[metric] ?? 0) : 0;
     }
     if (backlog.oldestArrival !== undefined) return Math.floor((minute * MINUTE_MS - backlog.oldestArrival) / 1000);
     return this.queue.world.assumptions.emptyQueueReportsAge ? 0 : undefined;
   }
+}
+
+function backlogAt(minute: number, sample: QueueSample, tenants: 'all' | 'quiet'): Backlog {
+  const backlog = sample[tenants];
+  if (!sample.before) return backlog;
+  const before = sample.before[tenants];
+  const continued = (value: number, earlier: number): number => value + (value - earlier) * (minute - sample.minute);
+  const { visible, oldestArrival } = backlog;
+  return {
+    ...backlog,
+    visible: continued(visible, before.visible),
+    oldestArrival: oldestArrival === undefined ? undefined : continued(oldestArrival, before.oldestArrival!),
+  };
 }
 
 /** The messages must be listed oldest first. */

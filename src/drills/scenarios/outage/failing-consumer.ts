@@ -1,5 +1,6 @@
 import { beginOutage, Outage } from './begin-outage';
 import { observeLoss } from './loss';
+import { skipSteadyStretch } from './steady-stretch';
 import { timeToActOn } from './time-to-act';
 import { Unknown } from '../../../aws/unknown';
 import { formatDuration, MINUTE } from '../../../common/duration';
@@ -68,15 +69,18 @@ export function* failingConsumer(drilled: DrilledQueue, baseline: AlarmBaseline)
  * If it has to stop at the event limit instead, more traffic might have paged. It then returns an `Unknown`, which
  * keeps a verdict from resting on the silence.
  */
-function* sendUntilPaged({ run, traffic, pager }: Outage): Steps<Unknown[]> {
+function* sendUntilPaged(outage: Outage): Steps<Unknown[]> {
+  const { run, traffic, pager } = outage;
   const { drilled, emulator, messages } = run;
   const timeToReachThresholds = traffic.secondsToSend(highestCountThreshold(emulator.topology));
   const timeToAge = waitsForAgeUnderTraffic(emulator.topology) ? drilled.objectives.pageWithin.seconds : 0;
   const timeForAlarms = Math.max(timeToReachThresholds, timeToAge) + longestAlarmWindow(emulator.topology) + MINUTE;
   const eventLimit = drilled.deadLetterQueue || drilled.options.rate ? EVENT_LIMIT : EVENT_LIMIT_WITHOUT_DLQ;
-  const isAtLimit = (): boolean => run.events.length > eventLimit;
+  const isAtLimit = (): boolean => run.eventCount > eventLimit;
+  const done = (): boolean => pager.hasPaged || messages.firstLost !== undefined || isAtLimit();
 
-  yield* traffic.sendFor(timeForAlarms, () => pager.hasPaged || messages.firstLost !== undefined || isAtLimit());
+  yield* skipSteadyStretch(outage, { seconds: timeForAlarms, events: eventLimit, done });
+  yield* traffic.sendFor(timeForAlarms - run.elapsed, done);
 
   const endedEarly = isAtLimit() && !pager.hasPaged;
   return endedEarly ? [new Unknown({ kind: 'traffic-ended', seconds: run.elapsed })] : [];

@@ -20,6 +20,8 @@ type Spacing = 'every-minute' | 'growing-intervals';
 export class OutageTraffic {
   private readonly rate: number;
   private sent = 0;
+  /** In seconds since the scenario began. */
+  private startedAfter = 0;
 
   constructor(
     private readonly run: DrillRun,
@@ -36,6 +38,17 @@ export class OutageTraffic {
         : `${plural(this.rate, 'message arrives', 'messages arrive')} each second`;
     const limit = this.sent === MAX_MESSAGES ? `, up to ${plural(MAX_MESSAGES, 'message')}` : '';
     return `${pace}${limit} (--rate).`;
+  }
+
+  /** Whether as many messages arrive in each minute as in the next. */
+  public get isEven(): boolean {
+    return this.spacing === 'every-minute' && Number.isInteger(this.rate * MINUTE);
+  }
+
+  /** From now on, the messages arrive as they did when the outage began. */
+  public startAgain(): void {
+    this.startedAfter = this.run.elapsed;
+    this.sent = 0;
   }
 
   /** How long it takes for this many messages to arrive. */
@@ -57,7 +70,7 @@ export class OutageTraffic {
 
   /** The first message is due as the outage begins. */
   private sendWhatIsDue(): void {
-    const due = Math.min(1 + Math.round(this.run.elapsed * this.rate), MAX_MESSAGES);
+    const due = Math.min(1 + Math.round((this.run.elapsed - this.startedAfter) * this.rate), MAX_MESSAGES);
     this.run.sendMany(due - this.sent, FIFO_GROUPS);
     this.sent = due;
   }
