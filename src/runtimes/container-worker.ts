@@ -3,6 +3,7 @@ import { AwsClient } from './aws-endpoint';
 import { ProcessHost } from './host';
 import { Child } from './processes/child';
 import { ProgramFactory } from './programs';
+import { isJavaNotice, OutboundProxy } from './proxy';
 import { CallOptions } from '../actions';
 import { LogLevel } from '../emulator';
 import { Worker } from '../topology';
@@ -32,14 +33,20 @@ export class ContainerWorker implements AwsClient {
   public async start(): Promise<void> {
     const { endpoint } = this.host;
     const program = await this.programFor(await endpoint.open());
-    if (this.isStopped) return;
+    const proxy = new OutboundProxy(this.host, this, program);
+    const proxied = await proxy.open();
+    if (this.isStopped) return proxy.close();
     const accessKey = endpoint.admit(this);
-    const variables = { PYTHONUNBUFFERED: '1', ...program.variables, AWS_ACCESS_KEY_ID: accessKey };
+    const variables = { PYTHONUNBUFFERED: '1', ...proxied, AWS_ACCESS_KEY_ID: accessKey };
     const onExit = (how: string): void => {
       endpoint.dismiss(accessKey);
+      proxy.close();
       if (!this.isStopped) this.restartLater(how);
     };
-    this.child = new Child({ ...program, variables }, { onOutput: (line) => this.log(line), onExit });
+    this.child = new Child(
+      { ...program, variables },
+      { onOutput: (line) => isJavaNotice(line) || this.log(line), onExit },
+    );
   }
 
   public async stop(): Promise<void> {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, IncomingMessage, ServerResponse } from 'node:http';
+import { createServer, IncomingMessage, Server, ServerResponse } from 'node:http';
 import { BufferedRequest } from '../wire/buffered-request';
 import { claimPort } from '../wire/own-ports';
 
@@ -12,12 +12,17 @@ export interface LoopbackServer {
 /** `body` is undefined when it is too large. */
 export type LoopbackListener = (request: IncomingMessage, body: Buffer | undefined, response: ServerResponse) => void;
 
-/** A server for our own children, on any free port. It does not keep this process alive. */
-export async function listenOnLoopback(listener: LoopbackListener): Promise<LoopbackServer> {
+/** A server for our own children, which gets each request with its whole body. */
+export function listenOnLoopback(listener: LoopbackListener): Promise<LoopbackServer> {
   // An idle connection is never closed, as its process may be frozen.
   const server = createServer({ IncomingMessage: BufferedRequest, keepAliveTimeout: 0 }, (request, response) => {
     request.onBody = (body) => listener(request, body, response);
   });
+  return openOnLoopback(server);
+}
+
+/** Listens on any free port. Neither the server nor its connections keep this process alive. */
+export async function openOnLoopback(server: Server): Promise<LoopbackServer> {
   server.on('connection', (socket) => socket.unref());
   await once(server.listen(0, '127.0.0.1'), 'listening');
   server.unref();

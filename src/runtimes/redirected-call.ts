@@ -1,6 +1,7 @@
 import { AIMED_AT_HEADER, CALLER_HEADER } from './bootstrap/messages';
 import { isLoopback } from '../aws/hosts';
 import { ApiRequest } from '../aws/http';
+import { hostOfUrl } from '../common/sockets';
 import { MESSAGING_SERVICES } from '../emulator/services';
 import { scopeOf } from '../wire/http';
 
@@ -13,9 +14,10 @@ import { scopeOf } from '../wire/http';
 export function asAimed(request: ApiRequest, servedAt: string | undefined): ApiRequest {
   const { [AIMED_AT_HEADER]: aimedAt, [CALLER_HEADER]: _caller, ...headers } = request.headers;
   if (typeof aimedAt !== 'string' || !URL.canParse(aimedAt)) return request;
-  const { host, hostname, origin, port } = new URL(aimedAt);
+  const target = new URL(aimedAt);
+  const { host, origin, port } = target;
   const isServed = servedAt !== undefined && port === new URL(servedAt).port;
-  const isOwn = isLoopback(hostname.replace(/^\[|\]$/g, '')) && !isServed;
+  const isOwn = isLoopback(hostOfUrl(target)) && !isServed;
   const isPassedOn = isOwn && !MESSAGING_SERVICES.includes(scopeOf(request)?.service ?? '');
   return { ...request, headers: { ...headers, host }, ownEndpoint: isPassedOn ? origin : undefined };
 }

@@ -1,20 +1,33 @@
-/** SDKs that ignore `AWS_ENDPOINT_URL`, in functions that are built from their sources. */
+/** SDKs that ignore `AWS_ENDPOINT_URL`, and clients that are given an endpoint on AWS. */
+import { join } from 'node:path';
 import { LONG, ROOT, shell, useFolder } from './user';
 import { JAVA_CLIENT } from '../../src/runtimes/code';
 import { testCallsToOwnEndpoint } from '../runtimes/own-endpoint';
-import { App, Files, project, samFunction, samTemplate } from '../runtimes/project';
+import { App, Files, project, samFunction, samTemplate, write } from '../runtimes/project';
 
 jest.setTimeout(LONG);
 
 const Mode = { Type: 'AWS::SSM::Parameter', Properties: { Name: 'mode', Type: 'String', Value: 'local' } };
 const Policies = [{ SSMParameterReadPolicy: { ParameterName: 'mode' } }];
-/** Should a redirect fail, these stop the call on this machine. */
+/** Should a redirect fail, and our proxy too, these stop the call on this machine. */
 const DEAD_PROXY = { HTTPS_PROXY: 'http://127.0.0.1:9' };
-const NO_HOST_NAMES = { JAVA_TOOL_OPTIONS: '-Djdk.net.hosts.file=/dev/null' };
+const NO_HOST_NAMES = { ...DEAD_PROXY, JAVA_TOOL_OPTIONS: '-Djdk.net.hosts.file=/dev/null' };
 
 function readerOfMode(files: Files, properties: object, Variables: object = DEAD_PROXY): string {
   const Fn = samFunction({ ...properties, Policies, Environment: { Variables } });
   return project({ 'template.json': samTemplate({ Mode, Fn }), ...files });
+}
+
+/** The function fails, and our proxy says why. */
+async function expectRefused(app: App): Promise<void> {
+  await expect(app.invoke()).rejects.toThrow();
+  expect(app.logs).toContainEqual(expect.stringMatching(/^ssm\.us-east-1\.amazonaws\.com is on AWS/));
+}
+
+/** An app whose function is this line for the shell. */
+function underCommand(folder: string, command: string): App {
+  write(folder, { 'settings.yaml': { handlers: { Fn: { command } } } });
+  return new App(folder, { settingsFile: 'settings.yaml' });
 }
 
 const pomWith = (group: string, artifact: string, version: string) => `<project>
@@ -54,9 +67,32 @@ describe('Java', () => {
     // The JVM says this as it starts, so the process was reused.
     expect(app.logs.filter((line) => line.startsWith('Picked up JAVA_TOOL_OPTIONS'))).toHaveLength(1);
   });
+
+  test('a current SDK with an endpoint on AWS is refused', async () => {
+    const endpoint = 'java.net.URI.create("https://ssm.us-east-1.amazonaws.com")';
+    const read = WITH_SDK_2.replace('create()', `builder().endpointOverride(${endpoint}).build()`);
+    const files = {
+      'src/pom.xml': pomWith('software.amazon.awssdk', 'ssm', '2.59.7'),
+      'src/src/main/java/Mode.java': `public class Mode { public String read(Object event) { return ${read}; } }`,
+    };
+    await expectRefused(new App(readerOfMode(files, { Runtime: 'java17', Handler: 'Mode::read' }, NO_HOST_NAMES)));
+  });
+
+  test.each([
+    ['1.12.780', 'com.amazonaws', 'aws-java-sdk-ssm', WITH_SDK_1],
+    ['2.17.162', 'software.amazon.awssdk', 'ssm', WITH_SDK_2],
+  ])('SDK %s under a command is refused', async (version, group, artifact, read) => {
+    const files = {
+      'pom.xml': pomWith(group, artifact, version),
+      'Mode.java': `public class Mode { public static void main(String[] arguments) { ${read}; } }`,
+    };
+    const folder = readerOfMode(files, { PackageType: 'Image' }, NO_HOST_NAMES);
+    await shell(folder, 'mvn -B -q dependency:copy-dependencies -DoutputDirectory=lib');
+    await expectRefused(underCommand(folder, 'java -cp "lib/*" Mode.java'));
+  });
 });
 
-test('Go with version 1 of the SDK reaches the emulator', async () => {
+test('Go with version 1 of the SDK reaches the emulator from its sources, and is refused when ready-made', async () => {
   const main = `package main
     import (
       "github.com/aws/aws-lambda-go/lambda"
@@ -78,6 +114,10 @@ test('Go with version 1 of the SDK reaches the emulator', async () => {
   const folder = readerOfMode(files, { Runtime: 'provided.al2023', Handler: 'bootstrap' });
   await shell(folder, 'go mod tidy');
   expect(await new App(folder).invoke()).toBe('local');
+
+  const readyMade = readerOfMode({}, { Runtime: 'provided.al2023', Handler: 'bootstrap' });
+  await shell(folder, `go build -buildvcs=false -o ${join(readyMade, 'src', 'bootstrap')} ./src`);
+  await expectRefused(new App(readyMade));
 });
 
 describe('Python with an old boto3', () => {
@@ -92,6 +132,12 @@ describe('Python with an old boto3', () => {
     const files = handling('return boto3.client("ssm").get_parameter(Name="mode")["Parameter"]["Value"]');
     const folder = readerOfMode(files, { Runtime });
     expect(await new App(folder).invoke()).toBe('local');
+  });
+
+  test('is refused under a command', async () => {
+    const files = handling('boto3.client("ssm").get_parameter(Name="mode")');
+    const folder = readerOfMode(files, { PackageType: 'Image' });
+    await expectRefused(underCommand(folder, 'cd src && python3 -c "import index; index.handler(0, 0)"'));
   });
 
   const client = 'boto3.client("dynamodb", endpoint_url=event["endpoint"])';

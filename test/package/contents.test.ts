@@ -33,6 +33,7 @@ test('beside the types it holds the bundles, their licences and the assets', () 
     'assets/report.js',
     'assets/runtimes/RedirectSdk1.java',
     'assets/runtimes/RedirectSdk2.java',
+    'assets/runtimes/node-guard.js',
     'assets/runtimes/node-imports.mjs',
     'assets/runtimes/node.js',
     'assets/runtimes/python.py',

@@ -32,6 +32,13 @@ test('a log cannot move the cursor, nor pass for a line of our own', async () =>
   expect(await server.printed(/two/)).toContain('Z  Fn: ERROR one\\u001b[2J\n    two\n');
 });
 
+test('a line has the time at which it was logged, although nothing else has moved the clock', async () => {
+  const pause = 'await new Promise((resolve) => setTimeout(resolve, 1100))';
+  await run('src/index.js', `exports.handler = async () => { console.log('one'); ${pause}; console.log('two'); }`);
+  const [first, second] = (await server.printed(/INFO two/)).match(/\S+(?= {2}Fn: INFO)/g)!;
+  expect(Date.parse(second)).toBeGreaterThan(Date.parse(first));
+});
+
 test('a timeout is logged', async () => {
   await run('src/index.js', 'exports.handler = async () => { for (;;); }', { Timeout: 1 });
   expect(await server.printed(/timed out/)).toContain('Fn: timed out after 1 s');

@@ -4,6 +4,7 @@ import { MemorySocket } from './memory-socket';
 import { AnyFunction, patch, patchInExecution } from './patch';
 import { isAws, isLoopback } from '../../aws/hosts';
 import { credentialScope } from '../../aws/http';
+import { hostOfConnectCall } from '../../common/sockets';
 import { MESSAGING_SERVICES } from '../../emulator/services';
 import { currentExecution } from '../current-execution';
 import { Execution } from '../execution';
@@ -43,12 +44,6 @@ export function patchSockets(): void {
     void Promise.resolve().then(() => this.destroy(error));
     return Object.assign(this, { connecting: true });
   });
-}
-
-/** `connect` takes an object of options, or a port and a host. Node's own callers wrap either in an array. */
-function hostOfConnectCall(args: unknown[]): string {
-  const [first, second] = args.flat() as [{ host?: string } | number, unknown];
-  return String(typeof first === 'object' ? first?.host : second);
 }
 
 /** Returns whether it has dealt with the request, which must then stay off the network. */

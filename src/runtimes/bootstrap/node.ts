@@ -1,6 +1,7 @@
 /** Stands in for Lambda's Node.js runtime, in a process of its own. It is built into `assets/runtimes/node.js`. */
 import { format } from 'node:util';
 import { InvokeMessage, NodeStart, ReportedError } from './messages';
+import './node-guard';
 import { loadHandler, NodeHandler } from './node-loader';
 import { receive, send } from './node-pipe';
 import { keepSdkCallsLocal } from './node-redirect';

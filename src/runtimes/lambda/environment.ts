@@ -13,6 +13,7 @@ import { Launcher } from '../launch/launcher';
 import { Child } from '../processes/child';
 import { Lines } from '../processes/lines';
 import { ProgramFactory } from '../programs';
+import { isJavaNotice, OutboundProxy } from '../proxy';
 
 /** In seconds. Lambda gives a start this long, and then tries once more within the function's timeout. */
 const INIT_LIMIT = 10;
@@ -47,6 +48,7 @@ export class ExecutionEnvironment implements AwsClient {
   private child?: Child;
   private directory?: string;
   private api?: RuntimeApi;
+  private proxy?: OutboundProxy;
   private countdown?: Countdown;
   private clockWaits = 0;
 
@@ -92,7 +94,7 @@ export class ExecutionEnvironment implements AwsClient {
       this.countdown?.pause();
       this.host.endpoint.dismiss(this.accessKey);
       void this.child?.kill();
-      this.api?.close();
+      this.closeServers();
       if (outcome) this.invocation?.complete(outcome);
       this.owner.onEnd(neverStarted ? (outcome.error as Error) : undefined);
       this.reportActivity();
@@ -125,21 +127,27 @@ export class ExecutionEnvironment implements AwsClient {
     if (this.hasEnded) return;
     const program = await this.runnable.program(await this.host.endpoint.open());
     this.directory = program.directory;
-    const variables: Record<string, string> = { ...program.variables, AWS_ACCESS_KEY_ID: this.accessKey };
+    this.proxy = new OutboundProxy(this.host, this, program);
+    const variables: Record<string, string> = { ...(await this.proxy.open()), AWS_ACCESS_KEY_ID: this.accessKey };
     if (!program.hasPipe) {
       this.api = new RuntimeApi((message) => this.receive(message));
       variables.AWS_LAMBDA_RUNTIME_API = await this.api.open();
     }
-    if (this.hasEnded) return this.api?.close();
+    if (this.hasEnded) return this.closeServers();
     this.child = new Child(
       { ...program, variables },
       {
-        onOutput: (line) => this.log(line),
+        onOutput: (line) => isJavaNotice(line) || this.log(line),
         onExit: (how) =>
           this.crash({ errorType: 'Runtime.ExitError', errorMessage: `Runtime exited with error: ${how}` }),
       },
     );
     if (this.child.pipe) new Lines(this.child.pipe, (line) => this.receive(parseJson(line) as RuntimeMessage));
+  }
+
+  private closeServers(): void {
+    this.api?.close();
+    this.proxy?.close();
   }
 
   private send(message: InvokeMessage): void {
@@ -230,9 +238,10 @@ export class ExecutionEnvironment implements AwsClient {
   }
 
   private log(text: string, level?: LogLevel): void {
-    const { emulator } = this.host;
+    const { emulator, timekeeper } = this.host;
+    const { invocation } = this;
     const { label } = this.runnable.fn;
-    emulator.emit({ type: 'logged', at: emulator.clock.now, label, invocation: this.invocation, level, text });
+    timekeeper.change(() => emulator.emit({ type: 'logged', at: emulator.clock.now, label, invocation, level, text }));
   }
 
   /** While it waits on a virtual clock, that clock alone measures its timeout. */

@@ -37,6 +37,7 @@ export function nodeLauncher(code: LocatedCode): Launcher {
         directory: folder,
         variables: { ...codeVariables(prepared, variables), NODE_PATH: [...modulePaths, folder].join(delimiter) },
         hasPipe: true,
+        guardsItself: true,
       };
     },
   };

@@ -14,6 +14,8 @@ export interface Program {
   readonly variables: Readonly<Record<string, string>>;
   /** It gets a socket to us as file descriptor 3. */
   readonly hasPipe?: boolean;
+  /** It refuses connections to AWS by itself, and so its others need not pass through our proxy. */
+  readonly guardsItself?: boolean;
 }
 
 export interface ChildListener {
