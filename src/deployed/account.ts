@@ -3,7 +3,7 @@ import { describeCause } from '../aws/cause-wording';
 import { Unknown, Value } from '../aws/unknown';
 import { groupBy } from '../common/group-by';
 import { firstFew } from '../common/text';
-import type { ConnectionOptions, SdkInput, SdkOutput } from '../dlq/sdk';
+import type { ConnectionOptions, RegionalClient, SdkInput, SdkOutput } from '../dlq/sdk';
 import { permissionFor } from '../dlq/services';
 import { CallError, isAccessDenied } from '../dlq/sqs/call-error';
 import { SqsConnection } from '../dlq/sqs/connection';
@@ -41,9 +41,10 @@ export class Account {
   public static async open(options: ConnectionOptions): Promise<Account> {
     const connection = new SqsConnection(options);
     try {
-      const { region, endpoint } = await connection.client();
+      const client = await connection.client();
+      const { region } = client;
       const identity = await connection.call('GetCallerIdentity', { name: 'your credentials', region }, {});
-      return new Account(connection, identity.Account!, region, endpoint);
+      return new Account(connection, identity.Account!, region, client);
     } catch (error) {
       await connection.close();
       throw error;
@@ -56,8 +57,12 @@ export class Account {
     private readonly connection: SqsConnection,
     readonly id: string,
     readonly region: string,
-    readonly endpoint: string | undefined,
+    readonly client: RegionalClient,
   ) {}
+
+  public get endpoint(): string | undefined {
+    return this.client.endpoint;
+  }
 
   public async read<A extends ReadAction>(
     action: A,

@@ -88,7 +88,7 @@ export interface RegionalClient {
   /** The time by the clock of the server that last replied, which ours may be ahead of. */
   now(): Date;
   /** Fetches the credentials, and rejects if there are none. */
-  signIn(): Promise<unknown>;
+  signIn(): Promise<{ readonly accessKeyId: string }>;
   /** Makes one attempt. The caller does the retrying, so that it can count and report that. */
   send<A extends SdkAction>(action: A, input: SdkInput<A>): Promise<SdkOutput<A>>;
   close(): void;

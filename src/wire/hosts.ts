@@ -5,8 +5,6 @@ export const LOOPBACK = '127.0.0.1';
 
 const THIS_MACHINE = /^(127\.0\.0\.1|([\w.-]+\.)?localhost|host\.docker\.internal)(:\d+)?$/i;
 const WELL_FORMED = /^([\w.-]+|\[[\da-f:.]+\])(:\d+)?$/i;
-/** An address, a name without a dot, or a name under a suffix that public DNS does not serve. */
-const PRIVATE = /^([\d.]+|\[.*\]|[\w-]+|.*\.(localhost|local|internal|svc|test|home\.arpa))(:\d+)?$/i;
 
 /** A server that listens on every address is at these, for a caller on its own machine. */
 const LOOPBACK_FOR = new Map([
@@ -21,11 +19,6 @@ export function namesThisMachine(host: string): boolean {
 /** The header goes into queue URLs, so it may hold nothing but a host and a port. */
 export function isWellFormedHost(host: string): boolean {
   return WELL_FORMED.test(host);
-}
-
-/** Whether a web site could own the name, and so point it at us: DNS rebinding. */
-export function isPublicName(host: string): boolean {
-  return !PRIVATE.test(host);
 }
 
 /** The URL at which this machine reaches a server that listens there. */

@@ -11,6 +11,7 @@ import { servedUrls } from './served-urls';
 import { WallClockSync } from './wall-clock-sync';
 import { AwsError } from '../aws/errors';
 import { ApiRequest, ApiResponse } from '../aws/http';
+import { LABELS_PATH } from '../common/served-labels';
 import { Emulator } from '../emulator/emulator';
 
 /** No AWS API has such a path, since no account or bucket starts with an underscore. */
@@ -78,8 +79,8 @@ export async function startServer(
       return tokenRefusal(request, exposure) ?? answerControl(request);
     }
     const page = ownPage(request, emulator, consolePage);
-    if (page) return page;
-    const refusal = awsRefusal(request);
+    if (page) return request.url === LABELS_PATH ? (tokenRefusal(request, exposure) ?? page) : page;
+    const refusal = awsRefusal(request, exposure);
     return refusal ? errorResponse(request, refusal) : answer(request, incoming);
   }
 

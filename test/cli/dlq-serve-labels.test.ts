@@ -22,6 +22,7 @@ const dlq = (...args: string[]) => cli('dlq', ...args, '--endpoint-url', server.
 beforeAll(async () => {
   writeFileSync(join(folder, 'shop.json'), JSON.stringify({ Resources }));
   server = await serve(join(folder, 'shop.json'), '--host', '127.0.0.2', '--speed', '1000');
+  process.env.AWS_ACCESS_KEY_ID = server.environment.AWS_ACCESS_KEY_ID;
 });
 afterAll(async () => {
   await server.stop();

@@ -6,7 +6,9 @@ import { endpointAt } from '../../src/wire/hosts';
 import { serve } from '../support/serve';
 
 const SHOP = join(__dirname, '../docs/serve/shop.template.json');
-const SIGNED = { authorization: 'AWS4-HMAC-SHA256 Credential=test/20300101/us-east-1/sqs/aws4_request, Signature=0' };
+const signedWith = (key: string, service = 'sqs') => ({
+  authorization: `AWS4-HMAC-SHA256 Credential=${key}/20300101/us-east-1/${service}/aws4_request, Signature=0`,
+});
 const RECEIVE = '/000000000000/orders?Action=ReceiveMessage';
 let stop: (() => Promise<unknown>) | undefined;
 afterEach(async () => {
@@ -38,17 +40,22 @@ test('with --host, queue URLs and the links in an envelope name the host that th
   const { ready, call } = await served('--host', '127.0.0.2');
   expect(ready.endpoint).toMatch(/^http:\/\/127\.0\.0\.2:/);
   expect((await call('GET', '/health')).status).toBe(200);
-  expect((await call('POST', '/?Action=ListQueues', SIGNED)).body).toContain('http://queues:4566/000000000000/orders');
+  const signed = signedWith(ready.token);
+  expect((await call('POST', '/?Action=ListQueues', signed)).body).toContain('http://queues:4566/000000000000/orders');
 
   const { topics, queues } = ready;
   const dead = queues.find(({ label }) => label === 'DeadLetters');
-  const sns = (query: string) => call('POST', `/?Version=2010-03-31&TopicArn=${topics[0].arn}&${query}`);
+  const sns = (query: string) => call('POST', `/?TopicArn=${topics[0].arn}&${query}`, signedWith(ready.token, 'sns'));
   const Policy = JSON.stringify({ Statement: [{ Effect: 'Allow', Principal: '*', Action: 'sqs:*', Resource: '*' }] });
   const path = new URL(dead.url).pathname;
-  await call('POST', `${path}?Action=SetQueueAttributes&Attribute.Name=Policy&Attribute.Value=${encodeURI(Policy)}`);
+  await call(
+    'POST',
+    `${path}?Action=SetQueueAttributes&Attribute.Name=Policy&Attribute.Value=${encodeURI(Policy)}`,
+    signed,
+  );
   await sns(`Action=Subscribe&Protocol=sqs&Endpoint=${dead.arn}`);
   await sns('Action=Publish&Message=sold');
-  expect((await call('POST', `${path}?Action=ReceiveMessage`)).body).toContain(
+  expect((await call('POST', `${path}?Action=ReceiveMessage`, signed)).body).toContain(
     'http://queues:4566/?Action=Unsubscribe',
   );
 });
@@ -67,17 +74,38 @@ test('the environment can fix the token', async () => {
   expect((await served('--host', '127.0.0.2')).ready.token).toBe('known-to-the-tests');
 });
 
-test('with --host, a page that points its own name at the server gets nothing', async () => {
-  const { call } = await served('--host', '127.0.0.2');
-  const page = { ...SIGNED, host: 'shop.example.com:4566' };
-  const statuses = [
-    await call('POST', RECEIVE, { ...page, origin: 'http://shop.example.com:4566' }),
-    await call('GET', RECEIVE, page),
-    await call('POST', RECEIVE, { ...page, host: 'queues/<b>' }),
-    await call('POST', RECEIVE, page),
-    await call('GET', RECEIVE, SIGNED),
-  ].map(({ status }) => status);
-  expect(statuses).toEqual([403, 403, 403, 200, 200]);
+test("with --host, AWS's APIs need the token as the access key ID", async () => {
+  const { ready, call } = await served('--host', '127.0.0.2');
+  const signed = signedWith(ready.token);
+  for (const method of ['POST', 'GET']) {
+    expect((await call(method, RECEIVE, signed)).status).toBe(200);
+    for (const key of ['test', `${ready.token}0`]) {
+      const refusal = { status: 403, body: expect.stringContaining('AWS_ACCESS_KEY_ID') };
+      expect(await call(method, RECEIVE, signedWith(key))).toEqual(refusal);
+    }
+  }
+  expect((await call('POST', RECEIVE)).status).toBe(403);
+  expect((await call('POST', '/_labels')).status).toBe(401);
+  expect((await call('POST', RECEIVE, { ...signed, origin: 'http://queues:4566' })).status).toBe(403);
+  expect((await call('POST', RECEIVE, { ...signed, host: 'queues/<b>' })).status).toBe(403);
+});
+
+test('with --host, a presigned URL needs the token too', async () => {
+  const { ready, call } = await served('--host', '127.0.0.2');
+  const presigned = (key: string) => `/files/a?X-Amz-Credential=${key}%2F20300101%2Fus-east-1%2Fs3%2Faws4_request`;
+  expect((await call('GET', presigned('test'))).body).toContain('AccessDenied');
+  expect((await call('GET', presigned(ready.token))).body).toContain('NotEmulated');
+});
+
+test("with --host, an envelope's link needs no token, and is no way to another call", async () => {
+  const { ready, call } = await served('--host', '127.0.0.2');
+  const subscribe = `/?Action=Subscribe&Protocol=sqs&TopicArn=${ready.topics[0].arn}&Endpoint=${ready.queues[0].arn}`;
+  const { body } = await call('POST', subscribe, signedWith(ready.token, 'sns'));
+  const link = `/?Action=Unsubscribe&SubscriptionArn=${/<SubscriptionArn>([^<]+)/.exec(body)![1]}`;
+  const listQueues = { 'x-amz-target': 'AmazonSQS.ListQueues' };
+  expect((await call('GET', link, listQueues)).body).toContain('not emulated');
+  expect((await call('GET', link, { ...listQueues, ...signedWith('test') })).status).toBe(403);
+  expect((await call('GET', link)).status).toBe(200);
 });
 
 test('a name is refused as --host, and so is a token that a URL would change', async () => {

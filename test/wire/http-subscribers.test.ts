@@ -53,7 +53,7 @@ async function posting(resources: object, options?: ServedAppOptions) {
   });
   closers.push(() => app.close());
   app.postToSubscribers();
-  const credentials = { accessKeyId: 'test', secretAccessKey: 'test' };
+  const credentials = { accessKeyId: options?.exposure?.token ?? 'test', secretAccessKey: 'test' };
   const sns = new SNS({ endpoint: app.server.endpoint, region: 'us-east-1', credentials });
   const [TopicArn] = app.emulator.topics.keys();
   const settle = () => app.advance(0);

@@ -57,7 +57,7 @@ export async function openQueue(sqs: SqsConnection, text: string, defaultRegion?
   } catch (error) {
     // A name wins over another queue's label, so that a command means the same queue as it does on AWS.
     const mayBeLabel = error instanceof NoSuchQueue && !fromArn(text) && !fromUrl(text);
-    const served = mayBeLabel ? await labelsAt((await sqs.client(defaultRegion)).endpoint) : [];
+    const served = mayBeLabel ? await labelsAt(await sqs.client(defaultRegion)) : [];
     if (served.length === 0) throw error;
     return openReferenced(sqs, arnLabelled(text, served));
   }

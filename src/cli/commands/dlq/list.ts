@@ -34,8 +34,8 @@ export function listCommand(io: Io, flags: ListFlags): Promise<void> {
 }
 
 /** A name that queues of several Regions or accounts have tells no label. */
-async function labelsByName({ endpoint }: Account): Promise<Labels> {
-  const byName = groupBy(await labelsAt(endpoint), ({ arn }) => nameInArn(arn));
+async function labelsByName({ client }: Account): Promise<Labels> {
+  const byName = groupBy(await labelsAt(client), ({ arn }) => nameInArn(arn));
   return new Map([...byName].flatMap(([name, queues]) => (queues.length === 1 ? [[name, queues[0].label]] : [])));
 }
 

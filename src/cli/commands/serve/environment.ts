@@ -17,12 +17,12 @@ const UNSET = [
 ];
 
 /** The shell commands that point every AWS SDK at the server, and leave it no real credential to find. */
-export function shellCommands(endpoint: string, region: string): string[] {
+export function shellCommands(endpoint: string, region: string, accessKey = 'test'): string[] {
   const exported = {
     AWS_ENDPOINT_URL: endpoint,
     AWS_REGION: region,
     AWS_DEFAULT_REGION: region,
-    AWS_ACCESS_KEY_ID: 'test',
+    AWS_ACCESS_KEY_ID: accessKey,
     AWS_SECRET_ACCESS_KEY: 'test',
     // Code can name a profile itself, and the default profile can hold an endpoint, so the files are hidden too.
     AWS_CONFIG_FILE: '/dev/null',

@@ -15,8 +15,6 @@ export interface Serving {
   /** The address of the console's page. */
   readonly console: string;
   readonly exposure?: Exposure;
-  readonly handlers?: boolean;
-  readonly forward?: string;
   /** The path that was read, if any. */
   readonly source: string | undefined;
   readonly speed: number;
@@ -68,7 +66,7 @@ export function banner(emulator: Emulator, serving: Serving): string {
     ...section('Assumed', assumed),
     '',
     'Point your SDK at it:',
-    ...shellCommands(endpoint, homeOf(topology).region).map((command) => `  ${command}`),
+    ...shellCommands(endpoint, homeOf(topology).region, serving.exposure?.token).map((command) => `  ${command}`),
     `Give the AWS CLI --endpoint-url ${endpoint} as well.`,
     '',
     `Watch it live, and rehearse an outage: ${serving.console}`,
@@ -109,14 +107,9 @@ function idleConsumers({ mappings, paths, functions }: Emulator): Row[] {
   ];
 }
 
-function describeExposure({ exposure, handlers, forward }: Serving): string[] {
+function describeExposure({ exposure }: Serving): string[] {
   if (!exposure) return [];
-  return [
-    `It listens on ${exposure.host}. Whoever reaches that can read, send and delete messages, with no token.`,
-    ...(handlers ? ['They can also invoke your functions, which run as you.'] : []),
-    ...(forward ? ['They can also use the emulator that --forward names.'] : []),
-    `The console and the control API need the token ${exposure.token}`,
-  ];
+  return [`It listens on ${exposure.host}, and answers only those who have the token ${exposure.token}`];
 }
 
 function describeWatch(build: string | undefined): string {
