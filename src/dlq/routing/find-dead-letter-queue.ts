@@ -9,6 +9,9 @@ import { SqsQueue } from '../sqs/queue';
 
 const SOURCES_PER_PAGE = 1000;
 
+/** The last word of the name says so. CDK may add a hash to it, and CloudFormation a suffix. */
+const ENDS_AS_DLQ = /(dlq|dead[-_]?letters?([-_]?queue)?)([\dA-F]{8})?(-[a-z\d]{12,13})?(\.fifo)?$/i;
+
 type Warn = (text: string) => void;
 
 /**
@@ -27,6 +30,11 @@ export async function findDeadLetterQueue(sqs: SqsConnection, reference: string,
 export async function isKnownDlq({ queue, sources, namedWorkQueue }: DeadLetterQueue): Promise<boolean> {
   if (namedWorkQueue) return true;
   return Boolean(sources?.length) && !(await isWaitingQueue(queue));
+}
+
+/** SQS does not know what a topic, a rule or a function fails into, so such a DLQ has only its name to show. */
+export function isNamedAsDlq({ queue }: DeadLetterQueue): boolean {
+  return ENDS_AS_DLQ.test(queue.name);
 }
 
 /** Follows the work queue's redrive policy, past a backoff's waiting queue if there is one. */

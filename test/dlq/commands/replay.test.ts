@@ -113,7 +113,7 @@ test.concurrent('the DLQ of a subscription needs a destination, and is replayed 
     exitCode: 2,
     stderr: expect.stringContaining('--fallback-to'),
   });
-  expect((await run('replay', undelivered.name, '--to', work.name, '--yes')).exitCode).toBe(0);
+  expect((await run('replay', undelivered.name, '--to', work.name, '--this-queue', '--yes')).exitCode).toBe(0);
   expect(await work.takeBodies()).toEqual(['a']);
   expect(calls('StartMessageMoveTask')).toEqual([]);
 });

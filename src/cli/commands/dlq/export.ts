@@ -1,10 +1,11 @@
+import { requireLikelyDlq, ThisQueueFlag } from './shared/live-queues';
 import { dlqPlan } from './shared/plan';
 import { defaultExportPath, exportAndReport, previewFile, refuseIfShared } from './shared/saving';
 import { DlqSession } from './shared/session';
 import { messageCount } from './shared/wording';
 import { findDeadLetterQueue } from '../../../dlq/routing/find-dead-letter-queue';
 
-interface ExportFlags {
+interface ExportFlags extends ThisQueueFlag {
   readonly drain?: boolean;
 }
 
@@ -12,11 +13,12 @@ export async function exportCommand(
   session: DlqSession,
   queueName: string,
   givenPath: string | undefined,
-  { drain = false }: ExportFlags,
+  { drain = false, thisQueue }: ExportFlags,
 ): Promise<void> {
   const dlq = await findDeadLetterQueue(session.sqs, queueName, session.warn);
   const { queue } = dlq;
   if (drain) refuseIfShared(dlq);
+  if (drain || thisQueue) await requireLikelyDlq(dlq, { thisQueue });
   const path = givenPath ?? defaultExportPath(queue);
   const fileRow = previewFile(path, queue);
   const countsAtStart = await queue.count();

@@ -14,6 +14,7 @@ import { formatOption } from '../../options/shared';
 
 const DEAD_LETTER_QUEUE = 'name, URL or ARN of a DLQ, or of the work queue that feeds it';
 const YES = ['-y, --yes', 'go ahead without asking'] as const;
+const THIS_QUEUE = ['--this-queue', 'empty the named queue, although it is not known to be a DLQ'] as const;
 const RATE = ['--rate <n>', 'send at most this many messages a second', wholeNumber(1)] as const;
 
 export function defineDlq(dlq: Command, io: Io): void {
@@ -57,6 +58,7 @@ function addExport(dlq: Command, io: Io): void {
     .argument('<queue>', DEAD_LETTER_QUEUE)
     .argument('[file]', 'the file to write or add to (default: NAME-DATE.jsonl)')
     .option('--drain', 'delete each message once it is on disk')
+    .option(...THIS_QUEUE)
     .option(...YES)
     .action((queue, file, flags) => DlqSession.run(io, flags, (session) => exportCommand(session, queue, file, flags)));
 }
@@ -94,6 +96,7 @@ function addReplay(dlq: Command, io: Io): void {
     .option(...RATE)
     .option('--dry-run', 'read the messages and say what would be sent')
     .option('--no-move-task', 'send and delete, even where an SQS move task would do')
+    .option(...THIS_QUEUE)
     .option(...YES)
     .action((queue, flags) => DlqSession.run(io, flags, (session) => replayCommand(session, queue, flags)));
 }
@@ -105,7 +108,7 @@ function addPurge(dlq: Command, io: Io): void {
     .argument('<queue>', DEAD_LETTER_QUEUE)
     .option('--export [file]', 'save the messages, and delete only what was saved; the default under --yes')
     .addOption(new Option('--no-save', 'delete them for good, with PurgeQueue').conflicts('export'))
-    .option('--this-queue', 'empty the named queue, although it is not known to be a DLQ')
+    .option(...THIS_QUEUE)
     .option(...YES)
     .action((queue, flags) => DlqSession.run(io, flags, (session) => purgeCommand(session, queue, flags)));
 }

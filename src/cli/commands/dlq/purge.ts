@@ -1,3 +1,4 @@
+import { requireKnownDlq, ThisQueueFlag } from './shared/live-queues';
 import { dlqPlan } from './shared/plan';
 import { defaultExportPath, exportAndReport, previewFile, refuseIfShared } from './shared/saving';
 import { DlqSession } from './shared/session';
@@ -5,15 +6,14 @@ import { messageCount } from './shared/wording';
 import { InputError } from '../../../aws/errors';
 import { purgeQueue } from '../../../dlq/commands/purge';
 import { DeadLetterQueue } from '../../../dlq/routing/dead-letter-queue';
-import { findDeadLetterQueue, isKnownDlq } from '../../../dlq/routing/find-dead-letter-queue';
+import { findDeadLetterQueue } from '../../../dlq/routing/find-dead-letter-queue';
 import { QueueCounts, SqsQueue } from '../../../dlq/sqs/queue';
 
-interface PurgeFlags {
+interface PurgeFlags extends ThisQueueFlag {
   /** The file to save to, or true for the default one. */
   readonly export?: string | true;
   /** Is false under `--no-save`. */
   readonly save: boolean;
-  readonly thisQueue?: boolean;
   readonly yes?: boolean;
 }
 
@@ -43,24 +43,13 @@ function whetherFlagsSave(flags: PurgeFlags): boolean | undefined {
 }
 
 /** Refuses wherever the user may have had another queue, or only some of the messages, in mind. */
-async function refuseUnlessClearlyMeant(dlq: DeadLetterQueue, { thisQueue, save, yes }: PurgeFlags): Promise<void> {
+async function refuseUnlessClearlyMeant(dlq: DeadLetterQueue, flags: PurgeFlags): Promise<void> {
   const { queue, namedWorkQueue } = dlq;
   refuseIfShared(dlq);
-  if (namedWorkQueue && thisQueue) {
-    throw new InputError(
-      `${namedWorkQueue.name} is a work queue, which \`dlq purge\` never empties. ` +
-        `To purge its DLQ, ${queue.name}, leave out --this-queue.`,
-    );
-  }
-  if (namedWorkQueue && yes && !save) {
+  await requireKnownDlq(dlq, flags);
+  if (namedWorkQueue && flags.yes && !flags.save) {
     throw new InputError(
       `--no-save deletes all that ${queue.name} holds, whichever queue it came from. Name ${queue.name} itself.`,
-    );
-  }
-  if (!thisQueue && !(await isKnownDlq(dlq))) {
-    throw new InputError(
-      `${queue.name} is not known to be a DLQ, so its messages may be waiting for a consumer. ` +
-        'If it is the queue to empty, add --this-queue.',
     );
   }
 }

@@ -1,4 +1,5 @@
 import { reportReplay } from './replay-report';
+import { requireLikelyDlq, ThisQueueFlag } from './shared/live-queues';
 import { dlqPlan, PlanRow } from './shared/plan';
 import { DlqSession } from './shared/session';
 import { messageCount } from './shared/wording';
@@ -13,7 +14,7 @@ import { ReplayDestinations, Router } from '../../../dlq/routing/router';
 import { openQueue } from '../../../dlq/sqs/open-queue';
 import { SqsQueue } from '../../../dlq/sqs/queue';
 
-interface ReplayFlags extends FilterOptions {
+interface ReplayFlags extends FilterOptions, ThisQueueFlag {
   readonly to?: string;
   readonly anySource?: boolean;
   readonly fallbackTo?: string;
@@ -38,6 +39,9 @@ export async function replayCommand(session: DlqSession, queueName: string, flag
   }
   const dlq = await findDeadLetterQueue(session.sqs, queueName, session.warn);
   const router = new Router(dlq, await openDestinations(dlq.queue, flags));
+  // With no destination, only messages that have failed in some queue have anywhere to go.
+  const takesAnyMessage = !flags.dryRun && (flags.to ?? flags.fallbackTo) !== undefined;
+  if (takesAnyMessage || flags.thisQueue) await requireLikelyDlq(dlq, flags);
   const countsAtStart = await dlq.queue.count();
   const { limit, rate, dryRun, moveTask: allowMoveTask } = flags;
   const options: ReplayOptions = { router, countsAtStart, filter, limit, rate, dryRun, allowMoveTask };
