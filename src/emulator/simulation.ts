@@ -11,9 +11,7 @@ import { Caller, Guarded, Denial } from '../aws/iam/access';
 import { AccessCache, AccessDecision } from '../aws/iam/access-cache';
 import { Faults } from '../aws/sqs/faults';
 import { isKnown, Unknown, Value } from '../aws/unknown';
-import { spellingsOf } from '../common/secret';
-
-const SHORTEST_SECRET = 6;
+import { spellingsOf, withoutSecrets } from '../common/secret';
 
 /** Something that the emulator could not take from the templates, and what it does instead. */
 export class Caveat extends Unknown {
@@ -92,17 +90,15 @@ export class Simulation {
     this.caveatsByKey.delete(`${subject} ${causeKey(cause)}`);
   }
 
-  /** Has `conceal` hide this text. A short one is left, since it cannot be told from ordinary words. */
+  /** Has `conceal` hide this text. */
   public keepSecret(text: string): void {
-    if (text.length < SHORTEST_SECRET) return;
+    if (text.trim() === '') return;
     if (!this.secrets.has(text)) for (const spelling of spellingsOf(text)) this.secrets.add(spelling);
   }
 
   /** The text without the secrets that handlers were given. Whatever a handler wrote goes through this to be shown. */
   public conceal(text: string): string {
-    if (this.secrets.size === 0) return text;
-    const longestFirst = [...this.secrets].filter((each) => text.includes(each)).sort((a, b) => b.length - a.length);
-    return longestFirst.reduce((shown, secret) => shown.replaceAll(secret, '****'), text);
+    return this.secrets.size === 0 ? text : withoutSecrets(text, this.secrets);
   }
 
   /** A setting's value, or else the fallback and a caveat. */

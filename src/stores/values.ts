@@ -4,7 +4,7 @@ import { parseArn } from '../aws/arn';
 import { randomPassword } from '../aws/secrets/password';
 import { hasPlaceholder, placeholder, replacePlaceholders } from '../aws/unknown';
 import { isJsonObject, JsonObject, parseJson } from '../common/json';
-import { Secret } from '../common/secret';
+import { Secret, SHORTEST_DISTINCT } from '../common/secret';
 import { Emulator } from '../emulator/emulator';
 import { Random } from '../emulator/random';
 import { LambdaFunction } from '../topology';
@@ -14,6 +14,7 @@ export const CURRENT_STAGE = 'AWSCURRENT';
 const FIRST_VERSION_ID = '00000000-0000-4000-8000-000000000001';
 /** The six characters that Secrets Manager puts after a secret's name in its ARN. */
 const ARN_SUFFIX = /-[A-Za-z\d]{6}$/;
+const CREDENTIAL_FIELD = /pass|pwd|secret|token|key|pin|code|credential/i;
 /** A value may refer to another, but not for ever. */
 const MAX_REFERENCE_DEPTH = 4;
 
@@ -80,11 +81,17 @@ export function secretVersion(
 /** The text of a secret that a handler is about to get. From now on our output hides it. */
 export function handOut(emulator: Emulator, secret: Secret): string {
   const text = secret.reveal();
-  const fields = parseJson(text);
-  for (const piece of [text, ...Object.values(isJsonObject(fields) ? fields : {})]) {
-    if (typeof piece === 'string') emulator.keepSecret(piece);
-  }
+  for (const piece of [text, ...secretFieldsIn(parseJson(text))]) emulator.keepSecret(piece);
   return text;
+}
+
+/** A JSON secret also holds the likes of a port or `true`, so a short field or a number counts only by its name. */
+function secretFieldsIn(value: unknown, name = ''): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => secretFieldsIn(item, name));
+  if (isJsonObject(value)) return Object.entries(value).flatMap(([key, field]) => secretFieldsIn(field, key));
+  const isDistinct = typeof value === 'string' && value.length >= SHORTEST_DISTINCT;
+  const isCredential = ['string', 'number'].includes(typeof value) && CREDENTIAL_FIELD.test(name);
+  return isDistinct || isCredential ? [String(value)] : [];
 }
 
 /** The settings may name a resource as people do, since CloudFormation often makes up the physical name. */

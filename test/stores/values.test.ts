@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { SecretsManager } from '@aws-sdk/client-secrets-manager';
 import { paginateGetParametersByPath, SSM } from '@aws-sdk/client-ssm';
 import { allow, app } from './app';
+import { Secret } from '../../src/common/secret';
+import { handOut } from '../../src/stores/values';
 import { Emulator } from '../../src/emulator';
 
 const settings = join(__dirname, 'settings.yaml');
@@ -148,4 +150,16 @@ test.each([
   const emulator = new Emulator();
   emulator.keepSecret(String.raw`it's "a\b" <1>`);
   expect(emulator.conceal(`got ${logged}.`)).toBe('got ****.');
+});
+
+test.each([
+  ['a short secret', 'a.c', 'a.c, abc and data.csv', '****, abc and data.csv'],
+  ['a short credential in JSON', '{"pin":1234,"pass":"abc","port":"80"}', 'abc 1234 on 80', '**** **** on 80'],
+  ['a nested field', '{"db":{"hosts":["inner.example"]}}', 'at inner.example', 'at ****'],
+  ['base64 and a URL', 'open sesame!', 'b3BlbiBzZXNhbWUh open%20sesame! open+sesame%21', '**** **** ****'],
+  ['nothing for an empty field', '{"password":""}', 'as it was', 'as it was'],
+])('output hides %s', (_, secret, logged, shown) => {
+  const emulator = new Emulator();
+  handOut(emulator, new Secret(secret));
+  expect(emulator.conceal(logged)).toBe(shown);
 });
