@@ -53,6 +53,13 @@ test.each([
     'parked',
     '9 healthy messages',
   ],
+  [
+    'throws, and so parks another FIFO group',
+    ORDERED,
+    async ({ Records }) => void Records.map(({ body }) => JSON.parse(body)),
+    'parked',
+    '1 healthy message of another group',
+  ],
   ['carries on after a failure in a FIFO group', ORDERED, reporting, 'disorder', 'carried on after the failure'],
 ])('the poison drill finds a handler that %s', async (_, template, handler, headline, words) => {
   expect(await drillOne('poison', template, handler)).toMatchObject({
@@ -60,6 +67,17 @@ test.each([
     headline,
     summary: expect.stringContaining(words),
   });
+});
+
+test('a handler that throws on the poison message is told what to do instead', async () => {
+  const handler = async ({ Records }) => void Records.map(({ body }) => JSON.parse(body));
+  const advice = 'list that record in batchItemFailures';
+
+  expect((await drillOne('poison', STANDARD, handler)).summary).toContain(advice);
+  expect((await drillOne('poison', ORDERED, handler)).summary).toContain('and the later ones of its group');
+  // That alone would lose the message, while the mapping ignores the list.
+  const ignoringList = stackWith({ 'Trigger.FunctionResponseTypes': [] });
+  expect((await drillOne('poison', ignoringList, handler)).summary).not.toContain(advice);
 });
 
 test('a FIFO handler that stops at its first failure keeps the order', async () => {

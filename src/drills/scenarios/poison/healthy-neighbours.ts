@@ -16,7 +16,9 @@ const TRIES_IF_HANDLER_THROWS = 3;
 /** Sends the poison message and then healthy ones to fill its batch. On a FIFO queue those are in its group. */
 export function sendPoisonBatch(run: DrillRun): TrackedMessage {
   // If one bad record fails its whole batch, it also harms other FIFO groups. A message of another group shows that.
-  if (run.queue.fifo && !run.consumers.reportFailedRecords) run.send({ group: 1 });
+  // Real code can fail its batch by throwing, whatever the mapping allows.
+  const mayFailWholeBatch = !run.consumers.reportFailedRecords || run.drilled.realConsumer;
+  if (run.queue.fifo && mayFailWholeBatch) run.send({ group: 1 });
   const poison = run.send({ isPoison: true });
   const restOfBatch = Math.max(run.batchSize - 1, 1);
   run.sendMany(Math.min(restOfBatch, MAX_NEIGHBOURS));
@@ -86,9 +88,15 @@ function observeHarmedBatch(run: DrillRun, harmed: readonly TrackedMessage[]): O
   const how = consumers.reportFailedRecords
     ? `${consumers.label} ${describeConsumerFailure(lastFailure)}`
     : 'without ReportBatchItemFailures, one bad record fails its whole batch';
+  // No rule can cure this, since the cause is in the code.
+  const toList = queue.fifo ? 'that record and the later ones of its group' : 'that record';
+  const advice =
+    consumers.reportFailedRecords && lastFailure.kind === 'threw'
+      ? ` In the handler, catch each record's error and list ${toList} in batchItemFailures.`
+      : '';
   return [
     {
-      text: `The poison message took ${messages} with it: ${how}.`,
+      text: `The poison message took ${messages} with it: ${how}.${advice}`,
       harm: parkedAt === undefined ? 'lost' : 'parked',
       // A modelled handler only shows what the mapping allows, and a parked message can be sent back.
       severity: parkedAt === undefined || drilled.realConsumer ? 'error' : 'warning',
