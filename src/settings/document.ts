@@ -1,5 +1,7 @@
 import { FAILSAFE_SCHEMA, load, State, Type, YAMLException } from 'js-yaml';
 import { Document, errorAtLine, errorInFile, KeyPath } from '../template/files/document';
+import { adviceOnPasting } from '../template/files/pasted-text';
+import { requireUtf8 } from '../template/files/read';
 
 /** Numbers stay as they are written, since a parameter of 1.10 or 007 is not one of 1.1 or 7. */
 const SCHEMA = FAILSAFE_SCHEMA.extend({
@@ -37,6 +39,7 @@ interface Node {
 
 /** Parses YAML or JSON. Unlike a template, it may not repeat a key, and the items of its lists have lines too. */
 export function parseSettingsText(file: string, text: string): Document {
+  requireUtf8(file, text);
   const childrenOf = new Map<unknown, readonly Node[]>();
   const openNodes: Node[] = [{ line: 1, children: [] }];
   const colon = /[ \t]*:/y;
@@ -64,15 +67,6 @@ function syntaxError(file: string, text: string, { reason, mark }: YAMLException
   const advice = ADVICE.find(([words]) => words.test(reason))?.[1] ?? adviceOnPasting(lines, line) ?? USUAL_ADVICE;
   const language = /\.json$/i.test(file) ? 'JSON' : 'YAML';
   return errorAtLine(file, line, `this is not valid ${language}: ${reason}. ${advice}`);
-}
-
-/** What a copy from a web page or a chat leaves behind. The parser often stops only on a later line. */
-function adviceOnPasting(lines: readonly string[], lastLine: number): string | undefined {
-  const lineWith = (pattern: RegExp): number => lines.slice(0, lastLine).findIndex((each) => pattern.test(each)) + 1;
-  const fence = lineWith(/^```/);
-  if (fence > 0) return `Remove the Markdown fence on line ${fence}, and the one that closes it.`;
-  const oddSpace = lineWith(/(^ *|^[^#]*:)\u00a0/);
-  return oddSpace > 0 ? `Line ${oddSpace} has a no-break space (U+00A0). Replace it with a plain one.` : undefined;
 }
 
 /** The line of the deepest step of the path that the file spells out. */

@@ -18,7 +18,8 @@ export function inProject(files: Record<string, unknown>) {
   folders.push(folder);
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content, undefined, 2));
+    const isWritten = typeof content === 'string' || Buffer.isBuffer(content);
+    writeFileSync(join(folder, name), isWritten ? content : JSON.stringify(content, undefined, 2));
   }
   process.chdir(folder);
 }

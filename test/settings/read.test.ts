@@ -5,7 +5,7 @@ import { RULES } from '../../src/rules';
 import { loadSettings, objectivesUnder } from '../../src/settings';
 import { SETTINGS_SCHEMA } from '../../src/settings/schema';
 
-const read = (text: string) => {
+const read = (text) => {
   inProject({ 'cdk-safe-queues.yaml': text });
   return loadSettings()!;
 };
@@ -87,6 +87,11 @@ test.each([
   ['just words', ':1: the file is not a map of settings.'],
 ])('%j is refused at its line, with the cause and the fix', (text, message) => {
   expect(() => read(text)).toThrow(typeof message === 'string' ? `cdk-safe-queues.yaml${message}` : message);
+});
+
+test("what Windows PowerShell's > writes is refused, with the way to convert it", () => {
+  const utf16 = Buffer.from('\uFEFFregion: eu-west-1', 'utf16le');
+  expect(() => read(utf16)).toThrow(/cdk-safe-queues.yaml: .*UTF-16.*Set-Content -Encoding utf8/);
 });
 
 test('a time that is given for all queues wins over the file, and one for a single queue over that', () => {

@@ -58,6 +58,9 @@ const laughs = [
 test.each([
   ['a resource that is only a word', '{\n"Resources": {\n"A": nope\n}\n}', /test.yaml:3: the resource A has no Type/],
   ['broken YAML', 'Resources:\n  A: [\n  B: "', /test.yaml:3: this is not valid YAML/],
+  ['a Markdown fence', '```yaml\nResources:\n  A: {}\n```', /:1: .*Remove the Markdown fence on line 1/],
+  ['a no-break space', 'Transform:\u00a0x\nResources:\n  A: {}', /:2: .*Line 1 has a no-break space/],
+  ['a comment above JSON', '// exported\n{\n  "Resources": {}\n}', /Remove the comment on line 1: JSON has none/],
   ['a resource without a type', 'Resources:\n  A:\n  Type: AWS::SQS::Queue', /test.yaml:2: the resource A has no Type/],
   ['another kind of file', 'name: x', /not a CloudFormation template/],
   ['deep JSON', `{"a":${'['.repeat(5000)}${']'.repeat(5000)}}`, /nested more than 100 deep/],

@@ -1,5 +1,6 @@
 import { CORE_SCHEMA, loadAll, LoadOptions, State, Type, YAMLException } from 'js-yaml';
 import { Document, errorAtLine, errorInFile, KeyLines, lineFinder, TOO_DEEP } from './document';
+import { adviceOnPasting } from './pasted-text';
 import { Budget, LIMITS } from '../limits';
 
 /** YAML's core types, with merge keys, decimal integers, and CloudFormation's short forms such as `!Sub`. */
@@ -42,9 +43,12 @@ function load(file: string, text: string, options: LoadOptions): unknown[] {
     return loadAll(text, null, options);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const line = Math.min((error.mark?.line ?? 0) + 1, text.trimEnd().split('\n').length);
-    const problem = error.reason.includes('maxDepth') ? TOO_DEEP : `this is not valid YAML: ${error.reason}.`;
-    throw errorAtLine(file, line, problem);
+    const lines = text.trimEnd().split('\n');
+    const line = Math.min((error.mark?.line ?? 0) + 1, lines.length);
+    if (error.reason.includes('maxDepth')) throw errorAtLine(file, line, TOO_DEEP);
+    const language = /\.json$/i.test(file) ? 'JSON' : 'YAML';
+    const advice = adviceOnPasting(lines, line) ?? 'Check the indentation, quotes, commas and brackets up to here.';
+    throw errorAtLine(file, line, `this is not valid ${language}: ${error.reason}. ${advice}`);
   }
 }
 
