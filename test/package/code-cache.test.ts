@@ -31,6 +31,12 @@ test('the first run writes the cache, and the second gives the same result witho
   expect(fs.statSync(cache()).ino).toBe(written);
 });
 
+test('the bundle knows its own file and folder, as the library that writes repairs needs', () => {
+  writeBundle('console.log(__filename); console.log(__dirname);');
+  const bundles = join(fs.realpathSync(folder), 'bundle');
+  expect(launch().output).toBe(`${join(bundles, 'cli-check.js')}\n${bundles}\n`);
+});
+
 test('an edit that keeps the length of the bundle does not run the old code', () => {
   launch();
   writeBundle('console.log("other"); process.exitCode = 1;');

@@ -19,10 +19,10 @@ export function compileWithCache(file: string, cacheFile: string): CachedBundle 
   const stamp = stampOf(file);
   const isEnabled = !process.env.NODE_DISABLE_COMPILE_CACHE;
   const cachedData = isEnabled ? readCache(cacheFile, stamp) : undefined;
-  const source = `(function (require, __dirname) {${readFileSync(file, 'utf8')}\n})`;
+  const source = `(function (require, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`;
   const script = new Script(source, { filename: file, cachedData });
   return {
-    run: (load) => script.runInThisContext()(load, dirname(file)),
+    run: (load) => script.runInThisContext()(load, file, dirname(file)),
     save() {
       const isStored = cachedData !== undefined && !script.cachedDataRejected;
       if (isEnabled && !isStored) writeCache(cacheFile, stamp, script);
