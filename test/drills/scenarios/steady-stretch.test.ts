@@ -87,9 +87,9 @@ test('skipping the minutes that repeat changes no result, and no alarm', () => {
 const LONG_ALARMS = { 'JobsAge.EvaluationPeriods': 600, 'ParkedDepth.EvaluationPeriods': 600 };
 
 test('the traffic reaches its limit on events at the same moment', () => {
-  const silent = { 'ParkedDepth.AlarmActions': [], 'JobsAge.EvaluationPeriods': 1440 };
-  expect(skipsWithoutTrace([LONG_ALARMS, silent], { rate: 0.2 })).toBe(true);
-  expect(outage([LONG_ALARMS, silent], { rate: 0.2 }).result.summary).toMatch(/traffic/);
+  const silent = { 'ParkedDepth.AlarmActions': [], 'JobsAge.Period': 3600, 'JobsAge.EvaluationPeriods': 48 };
+  expect(skipsWithoutTrace([LONG_ALARMS, silent], { rate: 0.1 })).toBe(true);
+  expect(outage([LONG_ALARMS, silent], { rate: 0.1 }).result.summary).toMatch(/traffic/);
 });
 
 test.each([
