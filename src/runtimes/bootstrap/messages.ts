@@ -39,6 +39,8 @@ export interface NodeStart {
   /** Given when an ES module cannot find these by itself, since only CommonJS reads `NODE_PATH`. */
   readonly importPaths?: readonly string[];
   readonly layersFolder?: string;
+  /** Given when these folders hold all the packages that the code will have on Lambda, but for the AWS SDK. */
+  readonly deployed?: readonly string[];
   /** Up to Node.js 22, Lambda waits for a synchronous handler to call back. Later, it takes what that returns. */
   readonly hasCallbacks: boolean;
 }

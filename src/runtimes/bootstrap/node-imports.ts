@@ -1,15 +1,26 @@
 /** Node's hooks for `import`. They find a layer's files, and the packages that Lambda would supply. */
 import type { InitializeHook, ResolveHook } from 'node:module';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { NodeStart } from './messages';
+import { requireDeployed } from './node-packages';
 
-let places: Pick<NodeStart, 'importPaths' | 'layersFolder'>;
+let places: Pick<NodeStart, 'importPaths' | 'layersFolder' | 'deployed'>;
 
 export const initialize: InitializeHook<typeof places> = (data) => {
   places = data;
 };
 
 export const resolve: ResolveHook = async (specifier, context, nextResolve) => {
+  const resolved = await find(specifier, context, nextResolve);
+  const { parentURL = '' } = context;
+  if (places.deployed && [parentURL, resolved.url].every((url) => url.startsWith('file:'))) {
+    const resolution = { specifier, parent: fileURLToPath(parentURL), found: fileURLToPath(resolved.url) };
+    requireDeployed(resolution, places.deployed);
+  }
+  return resolved;
+};
+
+const find: ResolveHook = async (specifier, context, nextResolve) => {
   const { importPaths = [], layersFolder } = places;
   if (layersFolder !== undefined && specifier.startsWith('/opt/')) {
     return nextResolve(pathToFileURL(layersFolder + specifier.slice('/opt'.length)).href, context);

@@ -2,13 +2,16 @@ import Module from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { NodeStart } from './messages';
+import { requireDeployed } from './node-packages';
 
 export type NodeHandler = (event: unknown, context: object, callback: (...results: unknown[]) => void) => unknown;
 
 type Exports = Record<string, unknown> | undefined;
 
 /** Node has no public hook for `require` before version 22.15. */
-const commonJs = Module as unknown as { _resolveFilename(request: string, ...rest: unknown[]): string };
+const commonJs = Module as unknown as {
+  _resolveFilename(specifier: string, parent?: Partial<Module>, ...rest: unknown[]): string;
+};
 
 /** Rejects with an error that has the name which Lambda gives it. */
 export async function loadHandler(start: NodeStart): Promise<NodeHandler> {
@@ -19,19 +22,19 @@ export async function loadHandler(start: NodeStart): Promise<NodeHandler> {
   throw Object.assign(new Error(`${process.env._HANDLER} ${problem}`), { name: 'Runtime.HandlerNotFound' });
 }
 
-async function load({ module, isModule, importPaths, layersFolder }: NodeStart): Promise<Exports> {
-  if (layersFolder !== undefined) {
-    const resolveFilename = commonJs._resolveFilename;
-    commonJs._resolveFilename = (request, ...rest) =>
-      resolveFilename.call(
-        Module,
-        request.replace(/^\/opt(?=\/)/, () => layersFolder),
-        ...rest,
-      );
-  }
+async function load({ module, isModule, importPaths, layersFolder, deployed }: NodeStart): Promise<Exports> {
+  const resolveFilename = commonJs._resolveFilename;
+  commonJs._resolveFilename = (specifier, parent, ...rest) => {
+    const local = specifier.replace(/^\/opt(?=\/)/, (opt) => layersFolder ?? opt);
+    const found = resolveFilename.call(Module, local, parent, ...rest);
+    if (deployed && parent?.filename) requireDeployed({ specifier, parent: parent.filename, found }, deployed);
+    return found;
+  };
   if (!isModule) return Module.createRequire(join(process.cwd(), 'index.js'))(module);
   if (importPaths) {
-    Module.register(pathToFileURL(join(__dirname, 'node-imports.mjs')), { data: { importPaths, layersFolder } });
+    Module.register(pathToFileURL(join(__dirname, 'node-imports.mjs')), {
+      data: { importPaths, layersFolder, deployed },
+    });
   }
   return import(pathToFileURL(module).href);
 }

@@ -45,6 +45,7 @@ export function locateCode(fn: LambdaFunction): LocatedCode | CannotRun {
     source: chosen,
     layers: found,
     missingLayers: layers.filter((_, index) => !located[index]).map(({ name }) => name),
+    isComplete: found.length === layers.length && [content, ...layers].every(({ origin }) => origin.kind !== 'path'),
     builtFolder,
     projectFolder: dirname(content.templateFile),
     watchPaths: sources.flatMap((each) => pathsToWatch(each, content)),

@@ -31,6 +31,8 @@ export interface LocatedCode {
   readonly layers: readonly LocatedLayer[];
   /** The names of the layers that are not on this machine. */
   readonly missingLayers: readonly string[];
+  /** It and its layers are all here, as they are deployed. No build will add packages to them. */
+  readonly isComplete: boolean;
   /** What `sam build` made of a source folder. The source runs, and takes its dependencies from here. */
   readonly builtFolder?: string;
   /** Where the search for the project's SDK and interpreter starts. */
