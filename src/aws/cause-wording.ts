@@ -149,6 +149,7 @@ const WORDING: Wording = {
   'child-alarm-outside': ({ name }) => `the alarm ${name} is not in these templates, and is taken to be OK`,
   'dead-letter-queue-outside': () => 'its dead-letter queue is not in these templates',
   'poller-not-run': ({ poller, missing }) => `the ${poller} does not run: its ${missing} is not in these templates`,
+  'property-not-applied': ({ property }) => `its ${property} is not applied`,
   'pipe-transform-skipped': () => "the pipe's enrichment and input template are not applied",
   'target-not-run': () => 'it was sent a message, and is not emulated; aws.target(…).handle(…) stands in for it',
   'event-without-handler': () => 'the function was sent one while it had no handler, so nothing ran',

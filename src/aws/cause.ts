@@ -145,6 +145,7 @@ type EmulatorCause =
   | { kind: 'dead-letter-queue-outside' }
   | { kind: 'poller-not-run'; poller: 'mapping' | 'pipe'; missing: 'queue' | 'function' }
   | { kind: 'pipe-transform-skipped' }
+  | { kind: 'property-not-applied'; property: string }
   | { kind: 'target-not-run' }
   | { kind: 'event-without-handler' }
   | { kind: 'invalid-filter'; awsMessage: string }

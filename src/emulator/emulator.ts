@@ -74,6 +74,7 @@ export class Emulator extends World {
   private addTopic(topic: Topic): void {
     const { arn, label } = topic;
     const fifo = this.assume(arn, 'fifo', topic.fifo, false);
+    if (topic.protectsData) this.addCaveat(arn, { kind: 'property-not-applied', property: 'DataProtectionPolicy' });
     const settings = topicSettingsOf(topic, this);
     new EmulatedTopic(this, { arn, declared: topic, label, fifo, settings, guard: this.guardOf(topic) });
   }

@@ -54,6 +54,8 @@ export interface MetricAlarm extends AlarmBase {
 export interface CompositeAlarm extends AlarmBase {
   readonly kind: 'composite-alarm';
   readonly rule: Value<string>;
+  /** Another alarm can delay its actions, or hold them back. */
+  readonly hasSuppressor: boolean;
 }
 
 export type Alarm = MetricAlarm | CompositeAlarm;

@@ -79,6 +79,8 @@ export interface Topic extends Resource {
   readonly throughputScope: Value<string>;
   readonly signatureVersion: Value<string>;
   readonly displayName: Value<string>;
+  /** It has a policy that can block or mask messages for what they hold. */
+  readonly protectsData?: boolean;
   readonly tags: Readonly<Record<string, string>>;
   readonly maximumMessageSize: Value<number>;
   readonly encryption: Value<Encryption>;

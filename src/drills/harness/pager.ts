@@ -74,6 +74,7 @@ export class Pager {
     this.addPage(alarm, recipient, [
       ...unknownSettings(alarm, { ActionsEnabled: alarm.actionsEnabled }),
       ...unknownExistence(alarm),
+      ...unknownSuppression(alarm),
       ...this.unknownsOfAudience(audience, actionLabel),
     ]);
   }
@@ -121,4 +122,11 @@ export class Pager {
     if (count > 1) unknowns.push(new Unknown({ kind: 'rival-policies', topic: topic.label, count }));
     return unknowns;
   }
+}
+
+/** The emulator does not run a suppressor, which on AWS delays the page and may hold it back. */
+function unknownSuppression(alarm: Alarm): Unknown[] {
+  if (alarm.kind !== 'composite-alarm' || !alarm.hasSuppressor) return [];
+  const because = { kind: 'property-not-applied', property: 'ActionsSuppressor' } as const;
+  return [new Unknown({ kind: 'caveat-on', part: alarm.label, because })];
 }

@@ -133,6 +133,7 @@ function watchAlarms(
 ): Unknown | undefined {
   const rule = isKnown(alarm.rule) ? compileAlarmRule(alarm.rule) : alarm.rule;
   if (!isKnown(rule)) return rule;
+  if (alarm.hasSuppressor) world.addCaveat(alarm.arn, { kind: 'property-not-applied', property: 'ActionsSuppressor' });
   const arnPrefix = alarm.arn.slice(0, alarm.arn.length - alarm.name.length);
   const children = new Map(rule.alarmNames.map((name) => [name, alarms.get(arnPrefix + name)]));
   const stateOf = (name: string): AlarmState => children.get(name)?.state ?? 'OK';

@@ -70,7 +70,10 @@ export function toHavePaged(this: MatcherContext, received: unknown, who?: strin
     actual: shown
       ? `at ${formatTime(shown.at)}, ${describeEvent(shown, emulator)}`
       : `nobody was notified in ${formatTime(emulator.clock.now)}`,
-    restsOn: [...alarms.map(({ arn }) => arn), ...notifications.map(({ actionArn }) => actionArn)],
+    restsOn: [
+      ...alarms.map(({ arn }) => arn),
+      ...notifications.flatMap(({ alarm, actionArn }) => [alarm.arn, actionArn]),
+    ],
     untested:
       (page ?? routed) ? undefined : (pageThroughEventBridge(session, isFiring) ?? pageByUnseenAlarm(topology, only)),
   });

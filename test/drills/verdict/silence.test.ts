@@ -41,6 +41,18 @@ test('an alarm that cannot be evaluated may speak through a composite, and is no
   expect(summary).not.toContain('did not fire');
 });
 
+test('a page that a suppressor might hold back is no pass', () => {
+  const pagedBy = (more: object) =>
+    drillWith('poison', [QUIET_ALARMS, { Any: composite('ALARM(${ParkedDepth})', more) }]);
+  const periods = { ActionsSuppressorWaitPeriod: 60, ActionsSuppressorExtensionPeriod: 60 };
+
+  expect(pagedBy({}).verdict).toBe('pass');
+  expect(pagedBy({ ActionsSuppressor: 'maintenance', ...periods })).toMatchObject({
+    verdict: 'skip',
+    summary: expect.stringContaining('ActionsSuppressor'),
+  });
+});
+
 test.each([
   ['was in alarm before anything went wrong', [{ 'ParkedDepth.TreatMissingData': 'breaching' }]],
   ['also fires when nothing is wrong', [{ 'ParkedDepth.ComparisonOperator': 'GreaterThanOrEqualToThreshold' }]],

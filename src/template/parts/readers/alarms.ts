@@ -40,7 +40,8 @@ function readMetricAlarm(entry: Entry, context: ReadContext): MetricAlarm {
 
 function readCompositeAlarm(entry: Entry, context: ReadContext): CompositeAlarm {
   const rule = entry.properties.at('AlarmRule').optionalText() ?? missing('AlarmRule');
-  return { ...readAlarm(entry, context), kind: 'composite-alarm', rule };
+  const hasSuppressor = entry.properties.at('ActionsSuppressor').isSet;
+  return { ...readAlarm(entry, context), kind: 'composite-alarm', rule, hasSuppressor };
 }
 
 function missing(property: string): Unknown {

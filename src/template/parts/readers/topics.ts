@@ -34,6 +34,7 @@ function readTopic(entry: Entry, { catalog, mentions, switches }: ReadContext): 
     throughputScope: properties.at('FifoThroughputScope').word('Topic'),
     signatureVersion: properties.at('SignatureVersion').word('1'),
     displayName: properties.at('DisplayName').word(''),
+    protectsData: properties.at('DataProtectionPolicy').isSet,
     tags: properties.at('Tags').pairs('Key'),
     maximumMessageSize: properties.at('MaximumMessageSize').number(SNS.maximumMessageSize.default),
     encryption: readKeyEncryption(entry, catalog) ?? { kind: 'none' },
