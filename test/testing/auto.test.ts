@@ -150,3 +150,16 @@ test("a handler in the test's process has its logs recorded too", async () => {
   expect(log).toHaveBeenCalledWith('shipping %d', 2);
   log.mockRestore();
 });
+
+test("an event's time agrees with the date of the process that gets it, unless the test gives a start", async () => {
+  const code = 'exports.handler = async ({ Records }) => console.log(Date.now() - Records[0].attributes.SentTimestamp)';
+  const ageUnder = async (start?: Date) => {
+    const aws = emulate(samApp({ 'src/index.js': code }), { handlers: 'auto', start });
+    aws.queue('Jobs').send('job');
+    await aws.advance(1);
+    return Number(aws.function('Fn').logs[0]);
+  };
+  const [age, hour] = [await ageUnder(), 3_600_000];
+  expect(age >= 0 && age < hour).toBe(true);
+  expect(await ageUnder(new Date(0))).toBeGreaterThan(hour);
+});

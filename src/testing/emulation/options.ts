@@ -57,11 +57,13 @@ export function checkEmulateOptions(options: EmulateOptions): void {
   checkNestedOptions('assumptions', assumptions, ASSUMPTIONS);
 }
 
-export function emulatorOptionsOf({ seed, assumptions, start, faults }: EmulateOptions): EmulatorOptions {
+export function emulatorOptionsOf({ seed, assumptions, start, faults, handlers }: EmulateOptions): EmulatorOptions {
+  // A child process has the real date, and would take an event of the usual start for one from the future.
+  const date = start ?? (handlers === 'auto' ? Date.now() : undefined);
   return {
     seed,
     assumptions,
-    epoch: start === undefined ? undefined : new Date(start).getTime(),
+    epoch: date === undefined ? undefined : new Date(date).getTime(),
     faults: faults === 'chaos' ? CHAOS : faults,
   };
 }
