@@ -102,6 +102,7 @@ test("the host's variables and AWS files do not reach the code, nor does the tem
     AWS_ENDPOINT_URL: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+$/),
     AWS_CONFIG_FILE: '/dev/null',
     AWS_SHARED_CREDENTIALS_FILE: '/dev/null',
+    AWS_CREDENTIAL_PROFILES_FILE: '/dev/null',
     AWS_EC2_METADATA_DISABLED: 'true',
   });
   expect(env.HOME).not.toBe(process.env.HOME);

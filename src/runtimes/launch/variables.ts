@@ -48,6 +48,8 @@ export function childVariables({ region, endpoint, home, declared, overrides }: 
     AWS_SESSION_TOKEN: 'emulated',
     AWS_CONFIG_FILE: devNull,
     AWS_SHARED_CREDENTIALS_FILE: devNull,
+    // Version 1 of Java's SDK reads this instead, and finds the user's home folder whatever HOME says.
+    AWS_CREDENTIAL_PROFILES_FILE: devNull,
     BOTO_CONFIG: devNull,
     AWS_EC2_METADATA_DISABLED: 'true',
   };

@@ -33,7 +33,7 @@ test('purge offers an export, and empties the DLQ, not the work queue that was n
   await work.send(['live']);
   const { exitCode, screen } = await answer(['n', 'y'], 'purge', work.name);
   expect(exitCode).toBe(0);
-  expect(screen).toMatch(/Save them to .*\.jsonl first\?.*Delete about 3 messages from .* for good\?/);
+  expect(screen).toMatch(/Save them to .*\.jsonl first\?.*Delete about 3 messages from .* for good, and any that/);
   expect([await work.takeBodies(), await dlq.takeBodies()]).toEqual([['live'], []]);
 });
 

@@ -28,7 +28,7 @@ export async function purgeCommand(session: DlqSession, queueName: string, flags
 
   session.showPlan(await dlqPlan(dlq, countsAtStart, fileRows));
   const saves = savesByFlags ?? (await session.ask(`Save them to ${path} first?`, { byDefault: true }));
-  const how = saves ? ', each once it is saved' : ' for good';
+  const how = saves ? ', each once it is saved' : ' for good, and any that arrive in the next minute';
   if (!(await session.confirm(`Delete about ${messageCount(countsAtStart.total)} from ${queue.name}${how}?`))) return;
 
   // An export followed by PurgeQueue would lose whatever arrived in between, so saving drains the queue instead.
