@@ -1,9 +1,9 @@
 import { Actions } from './context';
 import { requireGrant } from './grants';
 import { structure, structures, text } from './input';
+import { Datum } from '../aws/cloudwatch/datum';
 import { AwsError } from '../aws/errors';
 import { JsonObject } from '../common/json';
-import { Datum } from '../emulator/cloudwatch/custom-metrics';
 
 const MAX_DATA = 1000;
 const MAX_DIMENSIONS = 30;

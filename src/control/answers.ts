@@ -69,11 +69,24 @@ export interface TrafficStatus {
   readonly sent: number;
 }
 
+/** What the status of a queue and that of a function share. */
+export type ConsumerStatus = Pick<QueueStatus, 'consumer' | 'runsConsumer'>;
+
+export interface FunctionStatus {
+  readonly label: string;
+  readonly arn: string;
+  /** The mode of the function itself. Each queue that it polls has its own. */
+  readonly consumer: ConsumerMode;
+  /** Whether the server runs its code in the mode `normal`. */
+  readonly runsConsumer: boolean;
+}
+
 export interface AppState extends ClockReading {
   readonly speed: number;
   /** It changes whenever the answer to `graph` may have. */
   readonly graphVersion: string;
   readonly queues: readonly QueueStatus[];
+  readonly functions: readonly FunctionStatus[];
   readonly ledger: LedgerStatus;
   readonly alarms: readonly AlarmStatus[];
   readonly traffic: readonly TrafficStatus[];

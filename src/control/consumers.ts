@@ -17,35 +17,52 @@ const WORKER_COPIES = 10;
 /** Undoes a change to an emulator. */
 type Undo = () => void;
 
-/** The queues whose consumers have been stopped, made to fail or replaced. The modes outlast a reload. */
+/** A queue, for all that consume it, or a function, for all that invoke it. */
+export type Switchable = EmulatedQueue | EmulatedFunction;
+
+/** The consumers that have been stopped, made to fail or replaced. The modes outlast a reload. */
 export class Consumers {
   private readonly changed = new Map<string, { readonly mode: ConsumerMode; readonly undo: Undo }>();
 
-  public modeOf({ arn }: EmulatedQueue): ConsumerMode {
+  public modeOf({ arn }: Switchable): ConsumerMode {
     return this.changed.get(arn)?.mode ?? 'normal';
   }
 
   /** Work that has begun is finished. */
-  public set(queue: EmulatedQueue, mode: ConsumerMode, emulator: Emulator): void {
-    this.changed.get(queue.arn)?.undo();
-    this.changed.delete(queue.arn);
-    if (mode !== 'normal') this.changed.set(queue.arn, { mode, undo: replaceConsumers(queue, mode, emulator) });
+  public set(target: Switchable, mode: ConsumerMode, emulator: Emulator): void {
+    this.changed.get(target.arn)?.undo();
+    this.changed.delete(target.arn);
+    if (mode === 'normal') return;
+    const undo =
+      target instanceof EmulatedFunction ? replaceCode(target, mode) : replaceConsumers(target, mode, emulator);
+    this.changed.set(target.arn, { mode, undo });
   }
 
   /** A queue that is created under the same name later starts afresh. */
-  public forgetDeletedQueues({ queues }: Emulator): void {
-    for (const arn of this.changed.keys()) if (!queues.get(arn)?.withholdsFromPolls) this.changed.delete(arn);
-  }
-
-  /** Gives the same modes to the queues of an emulator that takes over. */
-  public moveTo(next: Emulator): void {
-    const modes = [...this.changed];
-    this.changed.clear();
-    for (const [arn, { mode }] of modes) {
-      const queue = next.queues.get(arn);
-      if (queue) this.set(queue, mode, next);
+  public forgetDeletedQueues({ queues, functions }: Emulator): void {
+    for (const arn of this.changed.keys()) {
+      if (!functions.has(arn) && !queues.get(arn)?.withholdsFromPolls) this.changed.delete(arn);
     }
   }
+
+  /** Gives the same modes to the queues, or the functions, of an emulator that takes over. */
+  public moveTo(next: Emulator, previous: Emulator, kind: 'queues' | 'functions'): void {
+    for (const [arn, { mode }] of [...this.changed].filter(([each]) => previous[kind].has(each))) {
+      this.changed.delete(arn);
+      const target = next[kind].get(arn);
+      if (target) this.set(target, mode, next);
+    }
+  }
+}
+
+/** A stopped function is throttled, so its events wait in Lambda's own queue until they are too old. */
+function replaceCode(fn: EmulatedFunction, mode: ConsumerMode): Undo {
+  fn.throttledUntil = mode === 'stopped' ? Infinity : 0;
+  const own = fn.handle(standInHandler(mode === 'failing'));
+  return () => {
+    fn.throttledUntil = 0;
+    fn.handle(own);
+  };
 }
 
 function replaceConsumers(queue: EmulatedQueue, mode: ConsumerMode, emulator: Emulator): Undo {
@@ -70,9 +87,13 @@ function replaceConsumers(queue: EmulatedQueue, mode: ConsumerMode, emulator: Em
 /** It has the function's role, limits and metrics, and the mapping's batches and filters. */
 function standInForMapping({ id, queue, fn, settings }: EmulatedMapping, fails: boolean): Undo {
   const standIn = new EmulatedFunction(fn.world, { ...fn.definition, label: standInLabel(fn.label) });
-  standIn.handle(fails ? throwOnPurpose : modelledHandler({ duration: WORK_TIME }));
+  standIn.handle(standInHandler(fails));
   const mapping = new EmulatedMapping(id, queue, standIn, settings);
   return () => mapping.pause(true);
+}
+
+function standInHandler(fails: boolean): Handler {
+  return fails ? throwOnPurpose : modelledHandler({ duration: WORK_TIME });
 }
 
 const throwOnPurpose: Handler = ({ fn, complete }) => {

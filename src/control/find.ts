@@ -1,8 +1,9 @@
 import { ControlError } from './errors';
 import { urlOf } from '../actions';
 import { firstFew } from '../common/text';
-import { Emulator, EmulatedQueue, EmulatedTopic } from '../emulator';
+import { Emulator, EmulatedFunction, EmulatedQueue, EmulatedTopic } from '../emulator';
 import { Part, partsCalled } from '../topology';
+import { busesWithRules } from '../topology/buses';
 
 const NAMES_SHOWN = 12;
 
@@ -24,15 +25,16 @@ export function topicCalled(name: string, emulator: Emulator): EmulatedTopic {
   return theOne('topic', name, [...emulator.topics.values()]);
 }
 
-/** The name of a bus that some rule listens on. An event for any other would go nowhere. */
-export function busCalled(name: string, emulator: Emulator): string {
-  const buses = busesOf(emulator);
-  if (!buses.includes(name)) throw noSuch('bus with a rule', name, buses);
-  return name;
+export function functionCalled(name: string, { topology, functions }: Emulator): EmulatedFunction {
+  const all = topology.all('function').map((fn) => ({ label: fn.label, name: fn.name, arn: fn.arn, declared: fn }));
+  return functions.get(theOne('function', name, all).arn)!;
 }
 
-export function busesOf({ topology }: Emulator): string[] {
-  return [...new Set(topology.all('route').flatMap((route) => (route.via === 'rule' ? [route.eventBus] : [])))];
+/** The name of a bus that some rule listens on. */
+export function busCalled(name: string, emulator: Emulator): string {
+  const buses = busesWithRules(emulator.topology);
+  if (!buses.includes(name)) throw noSuch('bus with a rule', name, buses);
+  return name;
 }
 
 function theOne<T extends Named>(noun: string, name: string, all: readonly T[]): T {

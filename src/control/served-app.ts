@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { ConsumerMode } from './answers';
 import { CodeTrial } from './code-trial';
-import { Consumers } from './consumers';
+import { Consumers, Switchable } from './consumers';
 import { Feed } from './feed';
 import { History } from './history';
 import { Recorder } from './recorder';
@@ -36,6 +37,8 @@ export interface ServedAppOptions extends Omit<ServerOptions, 'control'>, StoreO
   readonly runnerFor?: (emulator: Emulator, server: RunningServer, options: CodeOptions) => Runner;
   /** Told of every event, also after a reset or a reload. */
   readonly onEvent?: (event: EmulatorEvent, emulator: Emulator) => void;
+  /** Told when a consumer is switched, since a process that polls sees only that it gets nothing. */
+  readonly onSwitch?: (label: string, change: string, emulator: Emulator) => void;
 }
 
 export interface ReloadResult {
@@ -83,6 +86,14 @@ export class ServedApp {
     this.runner = this.options.runnerFor?.(this.emulator, this.server, this.options);
     this.runner?.install();
     this.server.clockSync.scheduleNext();
+  }
+
+  /** @param change The same in words. */
+  public switchConsumer(target: Switchable, mode: ConsumerMode, change: string): void {
+    if (mode === this.consumers.modeOf(target)) return;
+    this.feed.noteChange(target.label, change, this.emulator);
+    this.options.onSwitch?.(target.label, change, this.emulator);
+    this.consumers.set(target, mode, this.emulator);
   }
 
   /** From now on, HTTP subscribers on this machine are posted to. Those of the templates are asked to confirm. */
@@ -156,9 +167,11 @@ export class ServedApp {
       await Promise.race([liveRunner?.idle(), sleep(GRACE, undefined, { ref: false })]);
       settleFinishedInvocations(previous);
       runner?.install();
-      const kept = takeOver(next, previous);
       this.consumers.forgetDeletedQueues(previous);
-      this.consumers.moveTo(next);
+      // The events that wait for a function move only to one that has a handler.
+      this.consumers.moveTo(next, previous, 'functions');
+      const kept = takeOver(next, previous);
+      this.consumers.moveTo(next, previous, 'queues');
       this.traffic.moveTo(next);
       this.subscribers?.moveTo(next);
       this.reloads++;

@@ -1,6 +1,6 @@
 /** The calls that read the app, and change nothing. */
 import { addressOf } from './address';
-import { AppState, ClockReading, MessagesAnswer, MessageView, QueueStatus } from './answers';
+import { AppState, ClockReading, FunctionStatus, MessagesAnswer, MessageView, QueueStatus } from './answers';
 import { replayStatusOf } from './dead-letters';
 import { Endpoint, numberInQuery, TEXT } from './endpoint';
 import { queueCalled } from './find';
@@ -31,6 +31,7 @@ export const state: Endpoint<object> = {
       speed: app.server.clockSync.speed,
       graphVersion: graphVersionOf(app),
       queues: queueStatuses(app, calledAt),
+      functions: functionStatuses(app),
       ledger: emulator.ledger.total(),
       alarms,
       traffic: app.traffic.status,
@@ -82,6 +83,16 @@ function queueStatuses({ emulator, consumers, runner }: ServedApp, calledAt: str
       replay: replayStatusOf(queue),
     };
   });
+}
+
+function functionStatuses({ emulator, consumers, runner }: ServedApp): FunctionStatus[] {
+  const running = new Set(runner?.functions.filter(({ launcher }) => launcher).map(({ fn }) => fn.arn));
+  return [...emulator.functions.values()].map((fn) => ({
+    label: fn.label,
+    arn: fn.arn,
+    consumer: consumers.modeOf(fn),
+    runsConsumer: running.has(fn.arn),
+  }));
 }
 
 function viewOf(message: Message, maxLength: number): MessageView {

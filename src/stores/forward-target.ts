@@ -5,6 +5,7 @@ import { AwsError, InputError } from '../aws/errors';
 import { isAws } from '../aws/hosts';
 import { ApiRequest, ApiResponse } from '../aws/http';
 import { JsonObject } from '../common/json';
+import { hostOfUrl } from '../common/sockets';
 import { Bucket, Table } from '../topology/storage';
 
 const SILENCE_LIMIT_MS = 60_000;
@@ -26,7 +27,7 @@ export class ForwardTarget {
     if (!url || !/^https?:$/.test(url.protocol) || url.href !== `${url.origin}/`) {
       throw new InputError('the URL to forward to needs a scheme, a host and no path, as in http://127.0.0.1:5000.');
     }
-    if (isAws(hostOf(url))) {
+    if (isAws(hostOfUrl(url))) {
       throw new InputError(`${url.hostname} is AWS. Forward only to a local emulator, such as http://127.0.0.1:5000.`);
     }
     this.url = url;
@@ -118,7 +119,7 @@ export class ForwardTarget {
 
   private connect(): Socket {
     const { url } = this;
-    const host = hostOf(url);
+    const host = hostOfUrl(url);
     return url.protocol === 'https:'
       ? process.getBuiltinModule('node:tls').connect({ host, port: Number(url.port || 443) })
       : process.getBuiltinModule('node:net').connect({ host, port: Number(url.port || 80) });
@@ -141,9 +142,4 @@ function forwardable(headers: ApiRequest['headers']): Record<string, string> {
     ([name, value]) => value !== undefined && !UNFORWARDED_HEADERS.test(name),
   );
   return Object.fromEntries(kept.map(([name, value]) => [name, String(value)]));
-}
-
-/** An IPv6 address stands in brackets in a URL. */
-function hostOf({ hostname }: URL): string {
-  return hostname.replace(/^\[|\]$/g, '');
 }

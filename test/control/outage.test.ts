@@ -1,6 +1,6 @@
 import { SQS } from '@aws-sdk/client-sqs';
 import { PAGED_SHOP, served, SHOP } from './app';
-import { resource } from '../support/emulator';
+import { arnOf, resource } from '../support/emulator';
 import { topologyFrom } from '../support/topology';
 
 let shop: Awaited<ReturnType<typeof served>>;
@@ -15,6 +15,53 @@ const setMode = (mode: string) => shop.post('consumer', { queue: 'Orders', mode 
 afterEach(async () => {
   sqs.destroy();
   await shop.app.close();
+});
+
+describe('a function that a topic invokes', () => {
+  const MAILER = {
+    News: resource('SNS::Topic', { Subscription: [{ Protocol: 'lambda', Endpoint: arnOf('Mailer') }] }),
+    Mailer: PAGED_SHOP.Billing,
+  };
+  const switchTo = (mode: string) => shop.post('consumer', { function: 'Mailer', mode });
+  const mailer = () => [...shop.app.emulator.functions.values()][0];
+  async function publishAndWait() {
+    const { id } = await shop.post('publish', { topic: 'News', body: 'hello' });
+    await shop.post('advance', { by: '10m' });
+    return id;
+  }
+  beforeEach(() => start(MAILER));
+
+  test('fails three times when it is made to fail, and loses the event', async () => {
+    await switchTo('failing');
+    expect((await shop.story(await publishAndWait())).join()).toContain('it was made to fail');
+    expect([mailer().invocations, mailer().asyncEvents.size]).toEqual([3, 0]);
+  });
+
+  test('keeps its events while it is stopped, and its own code then gets them', async () => {
+    const handler = jest.fn(({ complete }) => complete({ kind: 'returned' }));
+    mailer().handle(handler);
+    await switchTo('stopped');
+    await publishAndWait();
+    expect(handler).not.toHaveBeenCalled();
+    await switchTo('normal');
+    await shop.post('advance', { by: '5m' });
+    expect(handler).toHaveBeenCalledTimes(1);
+  });
+
+  test('stays stopped through a reload, with its events', async () => {
+    await switchTo('stopped');
+    await publishAndWait();
+    await shop.app.reload(topologyFrom({ Resources: MAILER }), undefined, []);
+    await shop.post('advance', { by: '5m' });
+    expect((await shop.request('state')).functions).toMatchObject([{ label: 'Mailer', consumer: 'stopped' }]);
+    expect([mailer().invocations, mailer().asyncEvents.size]).toEqual([0, 1]);
+  });
+
+  test('is named instead of a queue, and not beside one', async () => {
+    for (const names of [{}, { queue: 'Orders', function: 'Mailer' }]) {
+      expect(await shop.post('consumer', { ...names, mode: 'stopped' })).toMatchObject({ status: 400 });
+    }
+  });
 });
 
 describe.each([

@@ -245,6 +245,17 @@ test('under --host it needs the token of the printed address, and keeps that out
   await shows('Up 1 h');
 });
 
+test('a function that a topic invokes can be stopped', async () => {
+  const Subscription = [{ Protocol: 'lambda', Endpoint: { 'Fn::GetAtt': ['Mailer', 'Arn'] } }];
+  await reload({ ...PAGED_SHOP, News: resource('SNS::Topic', { Subscription }), Mailer: PAGED_SHOP.Billing });
+  await open();
+  await box('Mailer').click();
+  await button('Stopped').click();
+  await shows('Every invocation is throttled');
+  await shows('The consumer is down on Mailer (stopped).');
+  await expectSoundPage();
+});
+
 test('a rehearsal says so when the alarm tells nobody', async () => {
   await reload({ ...PAGED_SHOP, Alerts: resource('SNS::Topic', {}) });
   await open();

@@ -39,6 +39,13 @@ test('a line has the time at which it was logged, although nothing else has move
   expect(Date.parse(second)).toBeGreaterThan(Date.parse(first));
 });
 
+test('a consumer that is switched is logged, since its code then just goes quiet', async () => {
+  await run('src/index.js', 'exports.handler = async () => {}');
+  const body = JSON.stringify({ queue: 'Jobs', mode: 'stopped' });
+  await fetch(`${server.endpoint}/_control/consumer`, { method: 'POST', body });
+  expect(await server.printed(/was stopped/)).toContain('Z  Jobs: its consumer was stopped\n');
+});
+
 test('a timeout is logged', async () => {
   await run('src/index.js', 'exports.handler = async () => { for (;;); }', { Timeout: 1 });
   expect(await server.printed(/timed out/)).toContain('Fn: timed out after 1 s');

@@ -10,16 +10,8 @@ export interface EventFields {
 }
 
 /** An event as EventBridge's rules and targets see it. */
-export function eventEnvelope({
-  id,
-  source,
-  detailType,
-  account,
-  region,
-  time,
-  resources,
-  detail,
-}: EventFields): object {
+export function eventEnvelope(fields: EventFields): object {
+  const { id, source, detailType, account, region, time, resources, detail } = fields;
   const wholeSeconds = time.toISOString().replace(/\.\d+Z$/, 'Z');
   return {
     version: '0',

@@ -3,7 +3,7 @@ import { AppMap } from './app-map';
 import { LiveView, Snapshot } from './live';
 import { consumerStateOf } from './wording';
 import { formatCount, plural } from '../../common/text';
-import type { ConsumerMode, QueueStatus } from '../../control/answers';
+import type { ConsumerMode, ConsumerStatus } from '../../control/answers';
 import { BoxState } from '../../pages/browser/diagram/box';
 import { Diagram } from '../../pages/browser/diagram/diagram';
 import { button, element, fill } from '../../pages/browser/dom';
@@ -121,8 +121,8 @@ function matching(graph: AppGraph, query: string): AppGraph {
 function figuresOf(node: GraphNode, now: Snapshot): Record<string, string> {
   const queue = now.queue(node);
   if (!queue) {
-    const polled = worstPolledBy(node, now);
-    return polled ? { State: consumerStateOf(polled).word } : {};
+    const status = worstStatusOf(node, now);
+    return status ? { State: consumerStateOf(status).word } : {};
   }
   const depths = { Waiting: formatCount(queue.visible), 'In flight': formatCount(queue.inFlight) };
   const hasConsumerBox = now.map.targetsOf(node, 'polling').length > 0;
@@ -133,16 +133,17 @@ function figuresOf(node: GraphNode, now: Snapshot): Record<string, string> {
 
 function boxStateOf(node: GraphNode, now: Snapshot): BoxState {
   const alarms = Object.fromEntries(node.alarms.map(({ id, arn }) => [id, now.alarm(arn)?.state ?? '']));
-  const polled = worstPolledBy(node, now);
+  const status = worstStatusOf(node, now);
   const holdsDeadLetters = node.kind === 'dead-letter-queue' && Boolean(now.queue(node)?.ledger.held);
-  const usualTone = holdsDeadLetters ? 'caution' : polled && consumerStateOf(polled).tone;
+  const usualTone = holdsDeadLetters ? 'caution' : status && consumerStateOf(status).tone;
   const isFiring = node.alarms.some(({ id, reaches }) => alarms[id] === 'ALARM' && reaches !== 'capacity');
   const tone = isFiring ? 'bad' : usualTone;
   return { figures: Object.values(figuresOf(node, now)), alarms, tone };
 }
 
-/** Of the queues that the node consumes, the one on which it does worst. */
-function worstPolledBy(node: GraphNode, now: Snapshot): QueueStatus | undefined {
+/** How the node does worst: on one of the queues that it consumes, or when it is invoked directly. */
+function worstStatusOf(node: GraphNode, now: Snapshot): ConsumerStatus | undefined {
   const queues = now.map.sourcesOf(node, 'polling').flatMap((source) => now.queue(source) ?? []);
-  return queues.sort((a, b) => WORST_FIRST.indexOf(a.consumer) - WORST_FIRST.indexOf(b.consumer))[0];
+  const statuses = [queues, now.invoked(node) ?? []].flat();
+  return statuses.sort((a, b) => WORST_FIRST.indexOf(a.consumer) - WORST_FIRST.indexOf(b.consumer))[0];
 }

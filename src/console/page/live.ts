@@ -1,6 +1,13 @@
 import { get } from './api';
 import { AppMap } from './app-map';
-import type { AlarmStatus, AppState, EventsAnswer, FeedEntry, QueueStatus } from '../../control/answers';
+import type {
+  AlarmStatus,
+  AppState,
+  EventsAnswer,
+  FeedEntry,
+  FunctionStatus,
+  QueueStatus,
+} from '../../control/answers';
 import { AppGraph, GraphNode } from '../../pages/graph/graph';
 
 /** In real milliseconds. */
@@ -12,6 +19,7 @@ const WAIT_WHILE_HIDDEN = '3';
 /** The app at one moment. */
 export class Snapshot {
   private readonly queues: ReadonlyMap<string, QueueStatus>;
+  private readonly functions: ReadonlyMap<string, FunctionStatus>;
   private readonly alarms: ReadonlyMap<string, AlarmStatus>;
 
   /** @param map It stays the same object for as long as the graph stays the same. */
@@ -21,6 +29,7 @@ export class Snapshot {
     readonly events: readonly FeedEntry[],
   ) {
     this.queues = new Map(state.queues.map((queue) => [queue.arn, queue]));
+    this.functions = new Map(state.functions.map((fn) => [fn.arn, fn]));
     this.alarms = new Map(state.alarms.map((alarm) => [alarm.arn, alarm]));
   }
 
@@ -32,6 +41,13 @@ export class Snapshot {
   /** Undefined unless the node is a queue that the server holds. */
   public queue({ arn }: GraphNode): QueueStatus | undefined {
     return this.queues.get(arn);
+  }
+
+  /** Undefined unless the node is a function that something invokes with no queue between. */
+  public invoked(node: GraphNode): FunctionStatus | undefined {
+    const fn = this.functions.get(node.arn);
+    const isInvoked = (): boolean => this.map.linesInto(node).some(({ kind }) => kind !== 'polling');
+    return fn && (fn.consumer !== 'normal' || isInvoked()) ? fn : undefined;
   }
 
   public alarm(arn: string): AlarmStatus | undefined {

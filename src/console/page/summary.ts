@@ -55,7 +55,9 @@ function headlineOf(now: Snapshot): Headline {
     const title = `${plural(firing.length, 'alarm is', 'alarms are')} firing`;
     return { tone: 'fail', title, detail: firstFew(firing, NAMES_SHOWN) };
   }
-  const broken = now.state.queues.filter(({ consumer }) => consumer === 'failing' || consumer === 'stopped');
+  const broken = [...now.state.queues, ...now.state.functions].filter(
+    ({ consumer }) => consumer === 'failing' || consumer === 'stopped',
+  );
   if (broken.length > 0) {
     const faults = broken.map(({ label, consumer }) => `${label} (${consumer})`);
     const detail = `The consumer is down on ${firstFew(faults, NAMES_SHOWN)}.`;

@@ -1,6 +1,6 @@
 import { formatDuration } from '../../common/duration';
 import { printable } from '../../common/text';
-import type { QueueStatus } from '../../control/answers';
+import type { ConsumerStatus } from '../../control/answers';
 import { BoxTone } from '../../pages/browser/diagram/box';
 
 export interface ConsumerState {
@@ -8,7 +8,7 @@ export interface ConsumerState {
   readonly tone?: BoxTone;
 }
 
-export function consumerStateOf({ consumer, runsConsumer }: QueueStatus): ConsumerState {
+export function consumerStateOf({ consumer, runsConsumer }: ConsumerStatus): ConsumerState {
   if (consumer === 'failing') return { word: 'Failing', tone: 'bad' };
   if (consumer === 'stopped') return { word: 'Stopped', tone: 'caution' };
   if (consumer === 'stand-in') return { word: 'Stand-in', tone: 'good' };

@@ -1,4 +1,5 @@
 import { MetricSource, MINUTE_MS } from './metric-source';
+import { Datum } from '../../aws/cloudwatch/datum';
 import { embeddedMetricsIn } from '../../aws/cloudwatch/embedded-metrics';
 import { addTo } from '../../common/group-by';
 import { MetricQuery } from '../../topology';
@@ -8,17 +9,6 @@ import { Simulation } from '../simulation';
 const MAX_RECORDED = 100_000;
 /** A value that was seen more often than this counts so often in an alarm, and the alarm gets a caveat. */
 const MAX_COUNT = 100_000;
-
-/** A value of one of the application's own metrics. */
-export interface Datum {
-  readonly namespace: string;
-  readonly name: string;
-  readonly dimensions: Readonly<Record<string, string>>;
-  readonly unit: string;
-  readonly value: number;
-  /** How often the value was seen. */
-  readonly count: number;
-}
 
 /** `at` is the clock's time, in milliseconds. */
 export type TimedDatum = Datum & { readonly at: number };

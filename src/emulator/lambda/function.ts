@@ -56,9 +56,12 @@ export class EmulatedFunction implements AsyncFunction {
     return this.handler !== undefined;
   }
 
-  public handle(handler: Handler | undefined): void {
+  /** Gives the handler that it replaces. */
+  public handle(handler: Handler | undefined): Handler | undefined {
+    const replaced = this.handler;
     this.handler = handler;
     for (const notify of this.handlerWatchers) notify();
+    return replaced;
   }
 
   /** Takes the handler away, unless another has replaced it. */

@@ -30,7 +30,7 @@ export function connectPipe(
     if (denial) invocation.complete({ kind: 'threw', error: describeDenial(denial) });
     else passOn(invocation);
   };
-  const update = (): void => pipeFunction.handle(awaitedFunction?.hasHandler === false ? undefined : handler);
+  const update = (): void => void pipeFunction.handle(awaitedFunction?.hasHandler === false ? undefined : handler);
   awaitedFunction?.onHandlerChange(update);
   update();
 }

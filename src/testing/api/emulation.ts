@@ -11,6 +11,7 @@ import type {
 import type { Reference, SourceOptions, Time } from './inputs';
 import type { MessageCounts } from './messages';
 import type { Assumptions } from '../../aws/assumptions';
+import type { Datum } from '../../aws/cloudwatch/datum';
 import type { Faults } from '../../aws/sqs/faults';
 
 export interface EmulateOptions extends SourceOptions {
@@ -22,7 +23,7 @@ export interface EmulateOptions extends SourceOptions {
   readonly faults?: Partial<Faults> | 'chaos';
   /** Behaviour that AWS's documentation leaves open. @default the less forgiving reading */
   readonly assumptions?: Partial<Assumptions>;
-  /** What the virtual clock shows at first. @default 2030-01-01T00:00:00Z */
+  /** What the virtual clock shows at first. @default 2030-01-01T00:00:00Z, or now with `handlers: 'auto'` */
   readonly start?: Date;
   /**
    * Real time for which the clock stands still while a handler waits on real I/O.
@@ -47,14 +48,7 @@ export interface NotChecked {
 }
 
 /** A value that a handler published, with `PutMetricData` or in a log line of the embedded metric format. */
-export interface RecordedMetric {
-  readonly namespace: string;
-  readonly name: string;
-  readonly dimensions: Readonly<Record<string, string>>;
-  readonly unit: string;
-  readonly value: number;
-  /** How often the value was seen. */
-  readonly count: number;
+export interface RecordedMetric extends Datum {
   /** Seconds on the virtual clock since the start. */
   readonly at: number;
 }

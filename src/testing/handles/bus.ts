@@ -5,6 +5,7 @@ import { InputError } from '../../aws/errors';
 import { eventEnvelope } from '../../aws/eventbridge/envelope';
 import { isJsonObject } from '../../common/json';
 import { ANY_VALUE, OptionRules } from '../../common/option-rules';
+import { busesWithRules } from '../../topology/buses';
 import { BusEvent, BusHandle } from '../api/handles';
 import { Reference } from '../api/inputs';
 import { Session } from '../emulation/session';
@@ -24,8 +25,7 @@ export class TestBus implements BusHandle {
   readonly #session: Session;
 
   constructor(session: Session, reference: Reference) {
-    const routes = session.topology.all('route');
-    const withRules = [...new Set(routes.flatMap((route) => (route.via === 'rule' ? [route.eventBus] : [])))];
+    const withRules = busesWithRules(session.topology);
     const name = nameOf(reference);
     if (!withRules.includes(name)) throw noSuchPart('rule on the bus', reference, withRules);
     this.name = name;

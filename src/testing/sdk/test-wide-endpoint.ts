@@ -1,5 +1,6 @@
 import { connect } from 'node:net';
 import { ApiRequest, credentialScope } from '../../aws/http';
+import { hostOfUrl } from '../../common/sockets';
 import { Emulator } from '../../emulator';
 import { isEmulated, serviceSignedAs } from '../../emulator/services';
 import { storesOf } from '../../stores';
@@ -28,11 +29,9 @@ export class TestWideEndpoint {
   }
 }
 
-function acceptsConnections({ hostname, port }: URL): Promise<boolean> {
+function acceptsConnections(url: URL): Promise<boolean> {
   return new Promise((resolve) => {
-    const socket = connect({ host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || 80) }, () =>
-      socket.destroy(),
-    );
+    const socket = connect({ host: hostOfUrl(url), port: Number(url.port || 80) }, () => socket.destroy());
     socket.on('error', () => {}).on('close', (hadError) => resolve(!hadError));
   });
 }

@@ -67,6 +67,7 @@ async function serveUntilStopped(
     onFault,
     consolePage: () => loadConsole().consolePage(),
     onEvent: output.event,
+    onSwitch: output.switched,
     runnerFor: handlers?.runnerFor,
     snapshot: options.watch,
   });

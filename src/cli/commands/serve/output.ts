@@ -1,5 +1,5 @@
 import { ServeOptions } from './options';
-import { banner, isLogged, logLine, logTime, Serving } from './wording';
+import { banner, describeDeployError, isLogged, logLine, logTime, Serving } from './wording';
 import { printable } from '../../../common/text';
 import { addressOf } from '../../../control/address';
 import { Emulator } from '../../../emulator/emulator';
@@ -7,7 +7,6 @@ import { EmulatorEvent } from '../../../emulator/events';
 import { notCheckedIn } from '../../../emulator/narration/not-checked';
 import { wordingOf } from '../../../emulator/narration/wording';
 import type { Runner } from '../../../runtimes';
-import { explainFault } from '../../../topology/advice';
 import { CONTROL_PATH } from '../../../wire/server';
 import { Io } from '../../io';
 
@@ -30,6 +29,7 @@ export interface ServeOutput {
   ready(emulator: Emulator, serving: Serving, runner?: Runner): void;
   event(event: EmulatorEvent, emulator: Emulator): void;
   reload(news: ReloadNews, emulator: Emulator): void;
+  switched(label: string, change: string, emulator: Emulator): void;
 }
 
 export function outputIn(format: ServeOptions['format'], io: Io, handlers?: HandlerWording): ServeOutput {
@@ -50,6 +50,9 @@ function textOutput({ stdout }: Io, handlers?: HandlerWording): ServeOutput {
       const details = lines.map((line) => `    ${printable(emulator.conceal(line))}\n`);
       stdout.write(`${logTime(emulator.clock.timestamp)}  ${RELOAD_TITLES[type]}\n${details.join('')}`);
     },
+    switched(label, change, { clock }) {
+      stdout.write(`${logTime(clock.timestamp)}  ${printable(label)}: ${change}\n`);
+    },
   };
 }
 
@@ -59,8 +62,7 @@ function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOut
   return {
     ready(emulator, { endpoint, console: consoleUrl, exposure, deployErrors }, runner) {
       for (const error of deployErrors) {
-        const problem = `AWS would refuse to deploy ${error.part.label}: ${explainFault(error, emulator.topology)}`;
-        stderr.write(`warning: ${printable(problem)}\n`);
+        stderr.write(`warning: ${printable(describeDeployError(error, emulator.topology))}\n`);
       }
       for (const note of runner?.notes ?? []) stderr.write(`note: ${printable(note)}\n`);
       const notRunning = (runner && handlers?.notRunning(runner)) ?? [];
@@ -94,6 +96,9 @@ function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOut
     reload({ type, lines }, emulator) {
       const text = emulator.conceal([RELOAD_TITLES[type], ...lines].join('\n'));
       write({ time: new Date(emulator.clock.timestamp).toISOString(), type, text });
+    },
+    switched(resource, text, { clock }) {
+      write({ time: new Date(clock.timestamp).toISOString(), type: 'changed', resource, text });
     },
   };
 }

@@ -6,6 +6,7 @@ import { Emulator } from '../../../emulator/emulator';
 import { EmulatorEvent } from '../../../emulator/events';
 import { notCheckedIn } from '../../../emulator/narration/not-checked';
 import { describeEvent } from '../../../emulator/narration/wording';
+import { Topology } from '../../../topology';
 import { explainFault } from '../../../topology/advice';
 import { DeployError } from '../../../topology/deploy-errors';
 import { Exposure } from '../../../wire/admission';
@@ -73,6 +74,10 @@ export function banner(emulator: Emulator, serving: Serving): string {
     'Dead letters and alarm changes appear below. Ctrl+C stops it, and its messages are gone.',
   ];
   return `${lines.map(printable).join('\n')}\n`;
+}
+
+export function describeDeployError(error: DeployError, topology: Topology): string {
+  return `AWS would refuse to deploy ${error.part.label}: ${explainFault(error, topology)}`;
 }
 
 /** Ordinary traffic is not logged. */

@@ -1,4 +1,4 @@
-import type { ConsumerMode, QueueStatus } from '../../../control/answers';
+import type { ConsumerMode, ConsumerStatus } from '../../../control/answers';
 import { element } from '../../../pages/browser/dom';
 import { GraphNode } from '../../../pages/graph/graph';
 import { post } from '../api';
@@ -14,25 +14,41 @@ const MODES: readonly (readonly [ConsumerMode, string])[] = [
   ['stopped', 'Stopped'],
 ];
 
-/** Chooses what consumes a queue. */
-export function consumerSwitch(queue: GraphNode): LiveView {
+/** Chooses what consumes a queue, or what runs when a function is invoked. */
+export function consumerSwitch(node: GraphNode): LiveView {
+  const isFunction = node.kind === 'function';
   const outcome = new Outcome();
   const meaning = element('p', 'muted meaning');
-  const choice = new Choice(`Consumer of ${queue.label}`, MODES, (mode) => {
-    void outcome.run(async () => void (await post('consumer', { queue: queue.arn, mode })));
+  const choice = new Choice(`${isFunction ? 'Code' : 'Consumer'} of ${node.label}`, MODES, (mode) => {
+    void outcome.run(
+      async () => void (await post('consumer', { [isFunction ? 'function' : 'queue']: node.arn, mode })),
+    );
   });
   return {
     root: element('div', 'stack', choice.root, meaning, outcome.root),
     update(now) {
-      const status = now.queue(queue);
+      const status = now.queue(node) ?? now.invoked(node);
       if (!status) return;
       choice.show(status.consumer);
-      setText(meaning, describeMode(status));
+      setText(meaning, isFunction ? describeFunction(status) : describeQueue(status));
     },
   };
 }
 
-function describeMode({ consumer, runsConsumer }: QueueStatus): string {
+function describeFunction({ consumer, runsConsumer }: ConsumerStatus): string {
+  switch (consumer) {
+    case 'normal':
+      return runsConsumer ? 'The code runs as it would on AWS.' : 'No code runs here, so events are only recorded.';
+    case 'stand-in':
+      return 'A stand-in succeeds on every event. Your code gets none.';
+    case 'failing':
+      return 'Every invocation fails, and Lambda retries it. Your code gets none.';
+    case 'stopped':
+      return 'Every invocation is throttled, so events wait in Lambda.';
+  }
+}
+
+function describeQueue({ consumer, runsConsumer }: ConsumerStatus): string {
   switch (consumer) {
     case 'normal':
       return runsConsumer

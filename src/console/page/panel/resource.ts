@@ -57,6 +57,7 @@ function otherParts(node: GraphNode, now: Snapshot): LiveView[] {
   const activity = new ActivityList('Nothing yet.', ({ resource }) => resource === node.label);
   return [
     ...polled.map((queue) => titled(`Consumer of ${printable(queue.label)}`, consumerSwitch(queue))),
+    ...(now.invoked(node) ? [titled('Code', consumerSwitch(node))] : []),
     ...(node.kind === 'topic' ? [titled('Publish a message', messageForm(node, 'topic'))] : []),
     ...(bus ? [titled('Put an event', eventForm(bus))] : []),
     ...links('Receives from', now.map.sourcesOf(node)),

@@ -11,11 +11,11 @@ import { loadSettings } from '../../../../settings';
 import type { Reading } from '../../../../template';
 import { requireAllRead } from '../../../../template/files/unreadable';
 import { Topology } from '../../../../topology';
-import { explainFault } from '../../../../topology/advice';
 import { deployErrors } from '../../../../topology/deploy-errors';
 import { DEFAULT_PATH, readInputs } from '../../../options/inputs';
 import { ServeOptions } from '../options';
 import { ReloadNews } from '../output';
+import { describeDeployError } from '../wording';
 
 /** Keeps a served app in step with its sources. */
 export class Watch {
@@ -110,5 +110,5 @@ function newDeployErrors(next: Topology, live: Topology): string[] {
   const refusedBefore = new Set(deployErrors(live).map(({ part }) => part.id));
   return deployErrors(next)
     .filter(({ part }) => !refusedBefore.has(part.id))
-    .map((error) => `AWS would refuse to deploy ${error.part.label}: ${explainFault(error, next)}`);
+    .map((error) => describeDeployError(error, next));
 }
