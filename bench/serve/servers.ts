@@ -8,7 +8,7 @@ import { Connection } from './connection';
 const ROOT = join(__dirname, '../..');
 
 /** The arguments for Node. Each server prints its address once it listens, on loopback only. */
-export const SERVERS = {
+const SERVERS = {
   ours: [join(ROOT, 'bundle/cli.js'), 'serve', '--port', '0'],
   fauxqs: [join(__dirname, 'fauxqs.mjs')],
   /** What `node:http` and JSON cost with no queue behind them. */

@@ -11,7 +11,7 @@ interface FigureDefinition {
 }
 
 /** Every figure that a drill may give, by the name that it has in reports. */
-export const FIGURES = {
+const FIGURES = {
   sent: { label: 'sent', unit: 'messages' },
   delivered: { label: 'delivered', unit: 'messages' },
   lost: { label: 'lost', unit: 'messages', better: 'lower' },

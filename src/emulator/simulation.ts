@@ -14,7 +14,7 @@ import { isKnown, Unknown, Value } from '../aws/unknown';
 import { spellingsOf, withoutSecrets } from '../common/secret';
 
 /** Something that the emulator could not take from the templates, and what it does instead. */
-export class Caveat extends Unknown {
+class Caveat extends Unknown {
   /** @param subject The ARN of the resource, or the id of a part that has none. */
   constructor(
     readonly subject: string,

@@ -4,5 +4,5 @@ export * from './check';
 export * from './finding';
 export * from './narrow';
 export { isAtLeast, SEVERITIES } from './rule';
-export type { Rule, RulePage, Severity } from './rule';
+export type { RulePage, Severity } from './rule';
 export { PACK_NAME, ruleIdIn } from './waivers';

@@ -28,7 +28,6 @@ export interface AwsClient {
 }
 
 export interface AwsEndpointOptions {
-  readonly callOptions?: CallOptions;
   /** Told of a fault of ours. The call gets a 500. */
   readonly onFault?: (error: unknown) => void;
 }
@@ -91,7 +90,7 @@ export class AwsEndpoint {
 
   private call(request: ApiRequest, client: AwsClient, signal: AbortSignal): ApiResponse | Promise<ApiResponse> {
     const service = credentialScope(header(request, 'authorization'))?.service;
-    const options = { ...this.options.callOptions, ...client.identity(), endpoint: this.url, signal };
+    const options = { ...client.identity(), endpoint: this.url, signal };
     return this.timekeeper.change(() => {
       this.invoker = service === 'lambda' ? client : undefined;
       try {

@@ -1,5 +1,5 @@
 export * from './code';
 export * from './lambda/errors';
-export type { FunctionPlan, ProgramPlan, WorkerPlan } from './plan';
+export type { FunctionPlan, ProgramPlan } from './plan';
 export * from './runner';
 export * from './timekeeper';

@@ -35,7 +35,7 @@ const MANY_PROGRAMS = 3;
 const CALLS_ONLY_AWS = /^Custom::(AWS$|CDKBucketDeployment|DeployAssert)/;
 
 /** The custom resources, macros and unknown types that are handed this queue. */
-export function unreadHandoversOf(queue: Queue | Topic, topology: Topology): Handover[] {
+function unreadHandoversOf(queue: Queue | Topic, topology: Topology): Handover[] {
   return topology.handoversOf(queue).filter(({ to }) => to !== 'program');
 }
 

@@ -6,7 +6,7 @@
  * - `unseen`: something can go wrong, and nobody is told in time.
  * - `margin`: it holds, with less room than it should have.
  */
-export const IMPACTS = ['broken', 'lost', 'unseen', 'margin'] as const;
+const IMPACTS = ['broken', 'lost', 'unseen', 'margin'] as const;
 export type Impact = (typeof IMPACTS)[number];
 
 /** For sorting, with the worst first. */

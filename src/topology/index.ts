@@ -7,7 +7,6 @@ export * from './messaging';
 export * from './part';
 export * from './permissions';
 export * from './place';
-export type { QueueRole } from './queue-role';
 export * from './scaling';
 export * from './switches';
 export * from './topology';

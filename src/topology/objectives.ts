@@ -5,7 +5,7 @@ import { Topology } from './topology';
 import { HOUR, MINUTE } from '../common/duration';
 
 export const DEFAULT_PAGE_WITHIN = HOUR;
-export const DEFAULT_RIDE_OUT = 10 * MINUTE;
+const DEFAULT_RIDE_OUT = 10 * MINUTE;
 
 /** In seconds. Missing an objective is an error if it is set here, and a warning if it is left to the default. */
 export interface QueueObjectives {

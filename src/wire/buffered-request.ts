@@ -1,7 +1,7 @@
 import { IncomingMessage } from 'node:http';
 
 /** In bytes: room for the largest message with every byte escaped. */
-export const MAX_BODY = 8 * 1024 * 1024;
+const MAX_BODY = 8 * 1024 * 1024;
 /** In bytes: the most that a PUT may upload. It is held in memory on its way to the forward target. */
 const MAX_UPLOAD = 256 * 1024 * 1024;
 

@@ -4,7 +4,7 @@ import { emulate, EmulateOptions } from 'cdk-safe-queues/testing';
 import { newFunction, newStack } from '../support/stacks';
 
 /** Fulfil takes one order at a time, has 30 s for it, and may send to Shipments but not to Refunds. */
-export const stack = newStack();
+const stack = newStack();
 const shipments = new SafeQueue(stack, 'Shipments');
 const refunds = new SafeQueue(stack, 'Refunds');
 const environment = { STAGE: 'test', SHIPMENTS_URL: shipments.queueUrl, REFUNDS_URL: refunds.queueUrl };

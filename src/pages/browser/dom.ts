@@ -60,11 +60,6 @@ export function button(text: string, onClick: () => void, attributes: Attributes
   return node;
 }
 
-/** Text that is shown less prominently. */
-export function muted(text: string): HTMLElement {
-  return element('span', 'muted', text);
-}
-
 export function section(title: string, ...children: Child[]): HTMLElement {
   return element('section', {}, element('h3', {}, title), children);
 }

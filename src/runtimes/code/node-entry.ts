@@ -13,8 +13,6 @@ export interface NodeEntry {
   readonly exportPath: readonly string[];
   /** It is an ES module. */
   readonly isModule: boolean;
-  /** Where else its imports are sought: in its layers, and then in the project. */
-  readonly modulePaths: readonly string[];
 }
 
 /** `src/app.routes.handler` is the export `routes.handler` of `src/app`. */
@@ -29,14 +27,15 @@ export function nodeFileOf(folder: string, modulePath: string): string | undefin
 }
 
 /** Undefined when the code has no file of the handler's name. */
-export function nodeEntryOf(prepared: PreparedCode, code: LocatedCode): NodeEntry | undefined {
+export function nodeEntryOf(prepared: PreparedCode): NodeEntry | undefined {
   const { modulePath, exportPath } = splitNodeHandler(prepared.handler);
   const file = nodeFileOf(prepared.folder, modulePath);
   if (file === undefined) return undefined;
   const isModule = file.endsWith('.mjs') || (file.endsWith('.js') && isInModulePackage(join(file, '..')));
-  return { file, exportPath, isModule, modulePaths: nodeModulePaths(prepared, code) };
+  return { file, exportPath, isModule };
 }
 
+/** Where else a handler's imports are sought: in its layers, and then in the project. */
 export function nodeModulePaths({ layersFolder }: PreparedCode, code: LocatedCode): string[] {
   const { source, builtFolder, projectFolder, runtime } = code;
   const forVersion = `node${/\d+/.exec(runtime)?.[0]}`;

@@ -25,7 +25,7 @@ export function nodeLauncher(code: LocatedCode): Launcher {
       const prepared = prepare();
       const { folder, layersFolder, handler } = prepared;
       const { modulePath, exportPath } = splitNodeHandler(handler);
-      const entry = nodeEntryOf(prepared, code);
+      const entry = nodeEntryOf(prepared);
       const modulePaths = [...localSearchPath(variables.NODE_PATH, prepared), ...nodeModulePaths(prepared, code)];
       // Hooks for `import` cost a thread, so they are left out where Node by itself finds the right packages.
       const needsHooks =

@@ -22,7 +22,7 @@ import {
 } from 'cdk-safe-queues';
 import { newFunction } from '../../support/stacks';
 
-export const PARTNER = '444455556666';
+const PARTNER = '444455556666';
 
 export const admitPartner = (queue) =>
   new iam.PolicyStatement({

@@ -11,7 +11,7 @@ export const topicArn = (name: string) => `arn:aws:sns:${REGION}:${ACCOUNT}:${na
 /** Nothing listens at this host, so a client that followed the URL would fail. */
 export const queueUrl = (name: string) => `http://127.0.0.1:9/${ACCOUNT}/${name}`;
 export const stackId = (name: string) => `arn:aws:cloudformation:${REGION}:${ACCOUNT}:stack/${name}/0a1b`;
-export const DEPLOYED_AT = '2026-06-01T00:00:00Z';
+const DEPLOYED_AT = '2026-06-01T00:00:00Z';
 
 export interface MockStack {
   /** YAML text, or a template. */

@@ -77,10 +77,6 @@ export class Diagram {
     this.moveTabStop(this.selected);
   }
 
-  public scrollTo(id: string): void {
-    this.boxes.get(id)?.root.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  }
-
   private addBox(node: GraphNode, nodes: ReadonlyMap<string, GraphNode>): Box {
     const destinations = this.linesOutOf.get(node.id)?.map((line) => describeLine(line, nodes.get(line.to)!.label));
     const box = new Box(node, destinations?.join(' ') ?? '', this.options);
