@@ -4,6 +4,7 @@ import { structures, text, texts } from './input';
 import { AwsError } from '../aws/errors';
 import { eventEnvelope } from '../aws/eventbridge/envelope';
 import { isJsonObject, JsonObject, parseJson } from '../common/json';
+import { sumOf } from '../common/sum';
 
 const MAX_ENTRIES = 10;
 const MAX_BYTES = 1024 * 1024;
@@ -59,7 +60,7 @@ function validateEntries(entries: readonly Entry[]): void {
       `1 validation error detected: Value at 'entries' failed to satisfy constraint: ${constraint}`,
     );
   }
-  const totalSize = entries.reduce((sum, entry) => sum + sizeOf(entry), 0);
+  const totalSize = sumOf(entries, sizeOf);
   if (totalSize > MAX_BYTES) {
     throw new AwsError('ValidationException', 'Total size of the entries in the request is over the limit.');
   }

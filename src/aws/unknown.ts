@@ -77,6 +77,11 @@ export function hasPlaceholder(text: string): boolean {
   return text.includes('__unknown_');
 }
 
+/** The wildcard pattern that fits whatever the text's placeholders turn out to be. */
+export function placeholdersAsWildcards(text: string): string {
+  return replacePlaceholders(text, () => '*');
+}
+
 /** Rewrites each placeholder, given its label. */
 export function replacePlaceholders(text: string, replace: (label: string) => string): string {
   return text.replace(PLACEHOLDER, (_, label: string) => replace(label));

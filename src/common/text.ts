@@ -39,3 +39,8 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
 export function lowerFirst(text: string): string {
   return text.charAt(0).toLowerCase() + text.slice(1);
 }
+
+/** The start of a long text, with an ellipsis in place of the rest. */
+export function truncated(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}

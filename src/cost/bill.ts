@@ -2,6 +2,7 @@ import { Load } from './load';
 import { Price, PRICE_LIST } from '../aws/prices';
 import { Unknown, Value } from '../aws/unknown';
 import { Part } from '../topology';
+import { sumOf } from '../common/sum';
 
 export interface Charge {
   /** Undefined for what is counted over all the stacks. */
@@ -61,7 +62,7 @@ export class Meter {
 
   public bill(): Bill {
     const { load, charges } = this;
-    const total = charges.reduce((sum, { dollars }) => sum + dollars, 0);
+    const total = sumOf(charges, ({ dollars }) => dollars);
     return {
       load,
       prices: PRICE_LIST,

@@ -10,6 +10,7 @@ import { withoutUrlSecrets } from '../aws/sns/endpoint-url';
 import { showPlaceholders, withoutStandInAccounts } from '../aws/unknown';
 import { groupBy } from '../common/group-by';
 import { DeclaredResource } from '../topology/declared';
+import { truncated } from '../common/text';
 
 /** The most characters of a value that a sentence quotes. */
 const QUOTED_LENGTH = 300;
@@ -90,15 +91,11 @@ function word(
 ): Pick<Change, 'subject' | 'message' | 'before' | 'after'> {
   const { path, isItem } = difference;
   const subject = showPlaceholders(path.map(withoutUrlSecrets).join('.').replaceAll('.[', '['));
-  const before = shortened(references.show(difference.before, 'before', path));
-  const after = shortened(references.show(difference.after, 'after', path));
+  const before = truncated(references.show(difference.before, 'before', path), QUOTED_LENGTH);
+  const after = truncated(references.show(difference.after, 'after', path), QUOTED_LENGTH);
   const name = `${subject} of ${label}`;
   if (isItem && difference.before === undefined) return { subject, after, message: `${name} gains ${after}.` };
   if (isItem) return { subject, before, message: `${name} loses ${before}.` };
   if (before === after) return { subject, message: `${name} changes, in its type or in a part that is not shown.` };
   return { subject, before, after, message: `${name}: ${before} → ${after}.` };
-}
-
-function shortened(text: string): string {
-  return text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text;
 }

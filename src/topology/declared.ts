@@ -1,5 +1,6 @@
 import { Part } from './part';
 import { Secret } from '../common/secret';
+import { isJsonObject } from '../common/json';
 
 /**
  * A resolved value in a form that is the same however the template spells it. Scalars are text, except in a pattern,
@@ -50,5 +51,5 @@ export interface Declared {
 }
 
 export function isWrittenMap(value: Written | undefined): value is WrittenMap {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isJsonObject(value);
 }

@@ -6,6 +6,7 @@ import { pollersOf } from './queue-use';
 import { Topology } from './topology';
 import { LAMBDA } from '../aws/limits';
 import { knownOr } from '../aws/unknown';
+import { sumOf } from '../common/sum';
 
 /** The messages in a burst, unless the user gives a size. */
 export const DEFAULT_BURST = 100;
@@ -29,7 +30,7 @@ export function mostAtOnce(queue: Queue, topology: Topology): number {
   const pollers = pollersOf(queue, topology);
   const consumers = pollers.length > 0 ? pollers : topology.consumersOf(queue).filter(({ kind }) => kind === 'worker');
   if (consumers.length === 0) return USUAL_WORKER_COUNT;
-  return consumers.reduce((sum, consumer) => sum + concurrencyOf(consumer, topology), 0);
+  return sumOf(consumers, (consumer) => concurrencyOf(consumer, topology));
 }
 
 function concurrencyOf(consumer: Consumer, topology: Topology): number {

@@ -12,6 +12,7 @@ import { batchEntries, BatchRules, MAX_ID_LENGTH } from '../batch';
 import { Actions, Context } from '../context';
 import { messageAttributes, text } from '../input';
 import { notEmulated } from '../not-emulated';
+import { sumOf } from '../../common/sum';
 
 const RULES: BatchRules = {
   maxEntries: SNS.batchEntries,
@@ -38,7 +39,7 @@ export const publishActions: Actions = {
     const given = entries.map((entry, index) =>
       readPublication(entry, `publishBatchRequestEntries.${index + 1}.member.`, context),
     );
-    const totalSize = given.reduce((sum, { body, attributes }) => sum + messageSize(body, attributes), 0);
+    const totalSize = sumOf(given, ({ body, attributes }) => messageSize(body, attributes));
     if (totalSize > topic.settings.maximumMessageSize) {
       throw new AwsError('BatchRequestTooLong', 'The length of all the messages put together is more than the limit.');
     }

@@ -7,6 +7,7 @@ import { isJsonObject, parseJson } from '../../common/json';
 import { EmulatedSubscription } from '../../emulator/sns/subscription';
 import { parseFlag } from '../input';
 import { notEmulated } from '../not-emulated';
+import { RAW_PROTOCOLS } from '../../aws/sns/protocols';
 
 /** What a caller may set on a subscription. An empty value means that it is not set. */
 export interface SubscriptionAttributes {
@@ -26,8 +27,6 @@ export const DEFAULT_ATTRIBUTES: SubscriptionAttributes = {
   DeliveryPolicy: '',
   SubscriptionRoleArn: '',
 };
-
-const RAW_PROTOCOLS = ['sqs', 'http', 'https', 'firehose'];
 
 /** The given attributes, as SNS keeps them. */
 export function readSubscriptionAttributes(given: ReadonlyMap<string, string>): Partial<SubscriptionAttributes> {

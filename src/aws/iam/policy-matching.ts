@@ -2,10 +2,10 @@ import { fitsWildcard, wildcardsOverlap } from '../../common/wildcard';
 import { parseArn } from '../arn';
 import {
   and,
+  describePlaceholders,
   hasPlaceholder,
   or,
-  replacePlaceholders,
-  describePlaceholders,
+  placeholdersAsWildcards,
   standInAccountIn,
   Unknown,
   Value,
@@ -85,10 +85,6 @@ function mayFit(pattern: string, text: string): Value<boolean> {
     pattern: describePlaceholders(pattern),
     value: describePlaceholders(text),
   });
-}
-
-function placeholdersAsWildcards(text: string): string {
-  return replacePlaceholders(text, () => '*');
 }
 
 /**

@@ -7,6 +7,7 @@ import { limitWildcards } from './wildcard-limits';
 import { isJsonObject, JsonObject, parseJson } from '../../common/json';
 import { InvalidSnsParameter } from '../errors';
 import { MessageAttribute, MessageAttributes } from '../message';
+import { sumOf } from '../../common/sum';
 
 export type FilterScope = 'MessageAttributes' | 'MessageBody';
 
@@ -84,7 +85,7 @@ function combinations(pattern: Pattern): number {
 }
 
 function combinationsOfClause(clause: Clause): number {
-  if ('anyOf' in clause) return clause.anyOf.reduce((sum, branch) => sum + combinations(branch), 0);
+  if ('anyOf' in clause) return sumOf(clause.anyOf, combinations);
   if ('nested' in clause) return combinations(clause.nested);
   return clause.tests.length * clause.depth;
 }

@@ -1,6 +1,6 @@
 /** One result as plain lines. The text report, JUnit and Jest's `problems` share these. */
 import { DrillReport, nameCure } from './report';
-import { printable } from '../../common/text';
+import { printable, truncated } from '../../common/text';
 import { DrillResult, Figure, formatFigure } from '../../drills';
 import { formatStory } from '../../emulator/narration';
 import { fixWithLine } from '../findings/location';
@@ -9,7 +9,7 @@ import { IMPACT_TITLES } from '../impact-titles';
 
 export const WIDTH = 100;
 const STORY_WIDTH = 90;
-/** In characters. It leaves room for a denied call, with its role and its resource. */
+/** In characters. Handlers often log their whole event. The JSON report has all of it. */
 const LONGEST_STEP = 400;
 
 /** All that one drill showed. */
@@ -34,10 +34,5 @@ export function figureLine(figure: Figure): string {
 /** Each step starts with its time, and a long one is wrapped beside that. */
 export function storyLines({ story }: DrillResult): string[] {
   const times = formatStory(story.map(({ at }) => ({ at: at * 1000, text: '' })));
-  return story.flatMap(({ text }, index) => wrapAfter(times[index], shortened(text), STORY_WIDTH));
-}
-
-/** Handlers often log their whole event. The JSON report has all of it. */
-function shortened(text: string): string {
-  return text.length > LONGEST_STEP ? `${text.slice(0, LONGEST_STEP)}…` : text;
+  return story.flatMap(({ text }, index) => wrapAfter(times[index], truncated(text, LONGEST_STEP), STORY_WIDTH));
 }

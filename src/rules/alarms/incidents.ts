@@ -2,13 +2,19 @@
 import { COMPARISONS, evaluateAlarm, lookBack } from '../../aws/cloudwatch/alarm-evaluation';
 import { compileMetricMath, Series } from '../../aws/cloudwatch/metric-math';
 import { statisticOf } from '../../aws/cloudwatch/statistics';
-import { AGE_METRIC, DELETED_METRIC, DEPTH_METRIC, RECEIVED_METRIC, SENT_METRIC } from '../../aws/sqs/metric-names';
+import {
+  AGE_METRIC,
+  DELETED_METRIC,
+  DEPTH_METRIC,
+  IN_FLIGHT_METRIC,
+  RECEIVED_METRIC,
+  SENT_METRIC,
+} from '../../aws/sqs/metric-names';
 import { Unknown, Value } from '../../aws/unknown';
 import { HOUR, MINUTE } from '../../common/duration';
 import { MetricAlarm, MetricQuery, Queue } from '../../topology';
 import { judgements, known } from '../../topology/fault';
 
-const IN_FLIGHT_METRIC = 'ApproximateNumberOfMessagesNotVisible';
 /** On a standard queue the age metric passes over a message from its third receive, two timeouts after its first. */
 const TIMEOUTS_THAT_AGE = 2;
 

@@ -6,6 +6,7 @@ import { known } from '../../topology/fault';
 import { activeMappingsOf } from '../../topology/queue-use';
 import { hasAmpleReservation } from '../../topology/reservations';
 import { defineRule } from '../rule';
+import { sumOf } from '../../common/sum';
 
 export const concurrencyAboveReserved = defineRule({
   id: 'concurrency-above-reserved',
@@ -23,7 +24,7 @@ export const concurrencyAboveReserved = defineRule({
     if (mappings.length === 0) return;
     const reserved = known(fn.reservedConcurrency);
     if (!reserved) return;
-    const total = mappings.reduce((sum, mapping) => sum + (capOf(mapping) ?? LAMBDA.mappingConcurrency), 0);
+    const total = sumOf(mappings, (mapping) => capOf(mapping) ?? LAMBDA.mappingConcurrency);
     if (total <= reserved) return;
     const eachFitsAlone = mappings.every((mapping) => (capOf(mapping) ?? Infinity) <= reserved);
     if (eachFitsAlone) known(areCreatedTogether(mappings));

@@ -6,7 +6,7 @@
 import { Catalog, Entry } from './catalog';
 import { parseArn } from '../../aws/arn';
 import { Statement } from '../../aws/iam/policy';
-import { hasPlaceholder, isKnown, placeholder, replacePlaceholders } from '../../aws/unknown';
+import { hasPlaceholder, isKnown, placeholder, placeholdersAsWildcards } from '../../aws/unknown';
 import { fitsWildcard, wildcardsOverlap } from '../../common/wildcard';
 import { AnyPart, Index } from '../../topology';
 import { withoutMarks } from '../resolve/stand-ins';
@@ -81,7 +81,7 @@ function resourceMeantBy(pattern: string, entry: Entry): string | undefined {
     usesStackName(pattern.slice(path.length), stackName, entry) || pattern.startsWith(`${path}*`);
   if (saysNothingOfStack || !(isNameOpen || hasPlaceholder(pattern))) return undefined;
   const deployed = entry.namePattern ?? generatedName(entry, isNameOpen ? '*' : stackName);
-  const widened = replacePlaceholders(pattern, () => '*');
+  const widened = placeholdersAsWildcards(pattern);
   if (!wildcardsOverlap(widened, path + deployed)) return undefined;
   const open = entry.namePattern ?? `*${entry.name.slice(Math.min(stackName.length, entry.name.length - 1))}`;
   return path + open.replaceAll('*', placeholder('StackName'));

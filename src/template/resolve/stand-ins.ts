@@ -1,4 +1,10 @@
-import { hasPlaceholder, placeholder, replacePlaceholders, STAND_IN_ACCOUNT, STAND_IN_REGION } from '../../aws/unknown';
+import {
+  hasPlaceholder,
+  placeholder,
+  placeholdersAsWildcards,
+  STAND_IN_ACCOUNT,
+  STAND_IN_REGION,
+} from '../../aws/unknown';
 import { fitsWildcard } from '../../common/wildcard';
 
 // A stack often does not say its account, Region or name, so we make up a stand-in for each. A stand-in is good
@@ -34,13 +40,13 @@ export function couldBeEqual(a: string, b: string): boolean {
 
 /** A placeholder can turn out to be any text, and a stand-in any text that is not empty. */
 function couldBecome(uncertain: string, certain: string): boolean {
-  const pattern = replacePlaceholders(uncertain, () => '*').replace(MARKED_TEXT, '?*');
+  const pattern = placeholdersAsWildcards(uncertain).replace(MARKED_TEXT, '?*');
   return fitsWildcard(pattern, certain);
 }
 
 /** The text with `*` for each stand-in and placeholder. Undefined when it has no stand-in. */
 export function patternOf(marked: string): string | undefined {
-  return hasMarks(marked) ? replacePlaceholders(marked, () => '*').replace(MARKED_TEXT, '*') : undefined;
+  return hasMarks(marked) ? placeholdersAsWildcards(marked).replace(MARKED_TEXT, '*') : undefined;
 }
 
 export function withoutMarks(text: string): string {

@@ -1,5 +1,5 @@
 /** Alarms that may watch a queue although the templates do not tie them to it. Rules and drills both go by this. */
-import { hasPlaceholder, isKnown, replacePlaceholders, Unknown } from '../../aws/unknown';
+import { hasPlaceholder, isKnown, placeholdersAsWildcards, Unknown } from '../../aws/unknown';
 import { wildcardsOverlap } from '../../common/wildcard';
 import { MetricAlarm } from '../alarms';
 import { oncePerTopology } from '../derived';
@@ -90,8 +90,9 @@ function mayAddAlarms(gap: Gap): boolean {
 
 function mayName({ alarm, name }: StrayName, queue: Queue, topology: Topology): boolean {
   if (name === EVERY_QUEUE) return true;
-  if (alarm.source.stack === queue.source.stack) return wildcardsOverlap(asPattern(name), asPattern(queue.name));
-  if (!isWhollyUnknown(name)) return wildcardsOverlap(asPattern(name), queue.namePattern ?? asPattern(queue.name));
+  const [watched, own] = [name, queue.name].map(placeholdersAsWildcards);
+  if (alarm.source.stack === queue.source.stack) return wildcardsOverlap(watched, own);
+  if (!isWhollyUnknown(name)) return wildcardsOverlap(watched, queue.namePattern ?? own);
   // The name comes from a parameter or an import. A stack that exports some names hands out no others.
   if (strays(topology).stacksThatExportNames.has(queue.source.stack)) return queue.nameIsExported === true;
   return queue.shared || accountAndRegionOf(alarm.arn) === accountAndRegionOf(queue.arn);
@@ -105,10 +106,6 @@ function namesWatchedBy({ signal }: MetricAlarm): string[] {
     .flatMap(({ dimensions }) => dimensions.QueueName ?? []);
 }
 
-function asPattern(name: string): string {
-  return replacePlaceholders(name, () => '*');
-}
-
 function isWhollyUnknown(name: string): boolean {
-  return hasPlaceholder(name) && asPattern(name) === '*';
+  return hasPlaceholder(name) && placeholdersAsWildcards(name) === '*';
 }

@@ -10,7 +10,7 @@ import { SQS } from '../../../aws/limits';
 import { Io } from '../../io';
 import { addConnectionOptions } from '../../options/aws';
 import { wholeNumber } from '../../options/numbers';
-import { formatOption } from '../../options/shared';
+import { addToList, formatOption } from '../../options/shared';
 
 const DEAD_LETTER_QUEUE = 'name, URL or ARN of a DLQ, or of the work queue that feeds it';
 const YES = ['-y, --yes', 'go ahead without asking'] as const;
@@ -90,8 +90,8 @@ function addReplay(dlq: Command, io: Io): void {
       once,
     )
     .option('--contains <text>', 'only bodies that contain this text', once)
-    .option('--attribute <name=value>', 'only messages with this attribute; repeat to require several', collect)
-    .option('--id <id>', 'only the message with this id; repeat for more', collect)
+    .option('--attribute <name=value>', 'only messages with this attribute; repeat to require several', addToList)
+    .option('--id <id>', 'only the message with this id; repeat for more', addToList)
     .option('--limit <n>', 'replay at most this many messages', wholeNumber(1))
     .option(...RATE)
     .option('--dry-run', 'read the messages and say what would be sent')
@@ -132,9 +132,4 @@ function addSessionOptions(command: Command): void {
 function once(value: string, earlier?: string): string {
   if (earlier !== undefined) throw new InvalidArgumentError('Give this option only once.');
   return value;
-}
-
-/** Parses an option that may be repeated. */
-function collect(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
 }

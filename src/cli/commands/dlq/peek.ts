@@ -2,7 +2,7 @@ import { dlqPlan, PlanRow } from './shared/plan';
 import { DlqSession } from './shared/session';
 import { describeSources, howManyWereRead, RECEIVE_COUNT_NOTE, reportReadErrors, whyUnread } from './shared/wording';
 import { formatDuration } from '../../../common/duration';
-import { formatCount, plural } from '../../../common/text';
+import { formatCount, plural, truncated } from '../../../common/text';
 import { peek, PeekOptions, PeekSummary } from '../../../dlq/commands/peek';
 import { findDeadLetterQueue } from '../../../dlq/routing/find-dead-letter-queue';
 import { SqsQueue } from '../../../dlq/sqs/queue';
@@ -62,18 +62,14 @@ function groupLines({ groups }: PeekSummary, flags: PeekFlags): string[] {
   const sampleIndent = ' '.repeat(countWidth + 4);
   const lines = ['', flags.by === undefined ? 'By shape of body' : `By attribute ${flags.by}`];
   for (const { key, count, samples } of groups.slice(0, MAX_GROUPS_SHOWN)) {
-    lines.push(`${formatCount(count).padStart(countWidth)}  ${shorten(key)}`);
-    for (const { id, body } of samples) lines.push(`${sampleIndent}${id}  ${shorten(body)}`);
+    lines.push(`${formatCount(count).padStart(countWidth)}  ${truncated(key, MAX_TEXT_SHOWN)}`);
+    for (const { id, body } of samples) lines.push(`${sampleIndent}${id}  ${truncated(body, MAX_TEXT_SHOWN)}`);
   }
   if (groups.length > MAX_GROUPS_SHOWN) {
     lines.push(`  and ${plural(groups.length - MAX_GROUPS_SHOWN, 'smaller group')}, which --format json lists`);
   }
   if (flags.samples === 0) lines.push('', 'To see bodies too, add --samples 2.');
   return lines;
-}
-
-function shorten(text: string): string {
-  return text.length > MAX_TEXT_SHOWN ? `${text.slice(0, MAX_TEXT_SHOWN)}…` : text;
 }
 
 function closingLines(summary: PeekSummary): string[] {

@@ -5,8 +5,8 @@ import { manualStep, removeSetting } from '../../../fixes';
 import { fieldsOf } from '../../values';
 import { Entry } from '../catalog';
 import { excerptOf, Property } from '../property';
+import { RAW_PROTOCOLS } from '../../../aws/sns/protocols';
 
-const RAW_PROTOCOLS = ['sqs', 'http', 'https', 'firehose'];
 const PROTOCOLS = [...RAW_PROTOCOLS, 'lambda', 'email', 'email-json', 'sms', 'application'];
 const FIFO_ONLY = ['ArchivePolicy', 'FifoThroughputScope'];
 const INLINE_PROPERTIES = ['Endpoint', 'Protocol'];
