@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { printTable, sideBySide, time } from './support/measure';
 import { queueTemplate } from './support/queue-template';
+import { CLI } from './support/cli';
 
 const ROUNDS = 5;
-const MAIN = join(__dirname, '../bundle/cli.js');
 const CODE_CACHE = join(__dirname, '../node_modules/.cache/cdk-safe-queues');
 const folder = mkdtempSync(join(tmpdir(), 'check-bench-'));
 
@@ -19,7 +19,7 @@ function timed(program: string, args: string[], goodExits: number[]): number {
   });
 }
 
-const check = (path: string) => (): number => timed(process.execPath, [MAIN, 'check', path], [0]);
+const check = (path: string) => (): number => timed(process.execPath, [CLI, 'check', path], [0]);
 /** As in a pipeline that has just installed the package. It writes the cache for the run after it. */
 const firstCheck = (path: string) => (): number => {
   rmSync(CODE_CACHE, { recursive: true, force: true });
@@ -61,7 +61,7 @@ function fix(queues: number): () => number {
   writeFileSync(original, stringify({ Resources: Object.fromEntries(entries) }));
   return () => {
     copyFileSync(original, copy);
-    return timed(process.execPath, [MAIN, 'check', copy, '--fix', '--alerts-to', 'on-call@example.com'], [0]);
+    return timed(process.execPath, [CLI, 'check', copy, '--fix', '--alerts-to', 'on-call@example.com'], [0]);
   };
 }
 

@@ -1,11 +1,10 @@
 /** `dlq list` as a whole process, against a mock account that answers at once. */
 import { execFile } from 'node:child_process';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { printTable } from './support/measure';
 import { queueArn, REGION, startAccount } from '../test/deployed/support/account';
+import { CLI } from './support/cli';
 
-const MAIN = join(__dirname, '../bundle/cli.js');
 const ENVIRONMENT = { AWS_EC2_METADATA_DISABLED: 'true', AWS_ACCESS_KEY_ID: 'bench', AWS_SECRET_ACCESS_KEY: 'bench' };
 
 async function measure(count: number): Promise<number[]> {
@@ -17,7 +16,7 @@ async function measure(count: number): Promise<number[]> {
   const account = await startAccount({ queues }, 1000);
   try {
     const start = performance.now();
-    const args = [MAIN, 'dlq', 'list', '--region', REGION, '--endpoint-url', account.url];
+    const args = [CLI, 'dlq', 'list', '--region', REGION, '--endpoint-url', account.url];
     await promisify(execFile)(process.execPath, args, { env: ENVIRONMENT });
     return [count, account.calls.length, performance.now() - start];
   } finally {

@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SHAPES, templateOf } from './support/drill-templates';
 import { printTable, time } from './support/measure';
+import { CLI } from './support/cli';
 
-const CLI = join(__dirname, '..', 'bundle', 'cli.js');
 const SIZES = [500, 5000];
 const directory = mkdtempSync(join(tmpdir(), 'reports-bench-'));
 

@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AWKWARD_SHAPES, awkwardTemplate } from './support/awkward-templates';
 import { printTable, time } from './support/measure';
+import { CLI } from './support/cli';
 
-const CLI = join(__dirname, '..', 'bundle', 'cli.js');
 /** Sixty work queues fill a template. Fewer are drilled, so that the benchmark takes under a minute. */
 const QUEUES = { check: 60, drill: 10 };
 const directory = mkdtempSync(join(tmpdir(), 'shapes-bench-'));

@@ -6,6 +6,7 @@ import { Server } from './serve/servers';
 import { Traffic } from './serve/traffic';
 import { median, printTable, sideBySide } from './support/measure';
 import type * as Testing from '../src/testing';
+import { arn } from './support/cloudformation';
 
 const { emulate }: typeof Testing = require('../lib/testing');
 
@@ -15,16 +16,15 @@ process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
 const BODY = 'x'.repeat(256);
 const CYCLES = 600;
 const MESSAGES = 50_000;
-const arnOf = (id: string): object => ({ 'Fn::GetAtt': [id, 'Arn'] });
-const POLICY = { Statement: [{ Effect: 'Allow', Action: 'sqs:*', Resource: arnOf('Orders') }] };
+const POLICY = { Statement: [{ Effect: 'Allow', Action: 'sqs:*', Resource: arn('Orders') }] };
 const TEMPLATE = {
   Resources: {
     Orders: { Type: 'AWS::SQS::Queue' },
     Role: { Type: 'AWS::IAM::Role', Properties: { Policies: [{ PolicyName: 'consume', PolicyDocument: POLICY }] } },
-    Fulfil: { Type: 'AWS::Lambda::Function', Properties: { Role: arnOf('Role') } },
+    Fulfil: { Type: 'AWS::Lambda::Function', Properties: { Role: arn('Role') } },
     Mapping: {
       Type: 'AWS::Lambda::EventSourceMapping',
-      Properties: { EventSourceArn: arnOf('Orders'), FunctionName: { Ref: 'Fulfil' } },
+      Properties: { EventSourceArn: arn('Orders'), FunctionName: { Ref: 'Fulfil' } },
     },
   },
 };

@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Lambda, Runtime } from '@aws-sdk/client-lambda';
 import { SQS } from '@aws-sdk/client-sqs';
 import { strToU8, zipSync } from 'fflate';
+import { CLI } from '../support/cli';
 
 export interface Language {
   readonly runtime: Runtime;
@@ -43,7 +44,7 @@ export const startOurs: Starter = async ({ runtime, file, code }, folder) => {
   writeFileSync(join(folder, 'template.json'), JSON.stringify({ Transform: 'AWS::Serverless-2016-10-31', Resources }));
   writeFileSync(join(folder, file), code);
   const port = await freePort();
-  const args = [join(__dirname, '../../bundle/cli.js'), 'serve', 'template.json', '--handlers', '--port', `${port}`];
+  const args = [CLI, 'serve', 'template.json', '--handlers', '--port', `${port}`];
   const child = spawn(process.execPath, args, { cwd: folder, env: { PATH }, stdio: 'ignore' });
   await untilListening(port, child);
   return appOn(port, child);

@@ -4,12 +4,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Connection } from './connection';
+import { CLI } from '../support/cli';
 
 const ROOT = join(__dirname, '../..');
 
 /** The arguments for Node. Each server prints its address once it listens, on loopback only. */
 const SERVERS = {
-  ours: [join(ROOT, 'bundle/cli.js'), 'serve', '--port', '0'],
+  ours: [CLI, 'serve', '--port', '0'],
   fauxqs: [join(__dirname, 'fauxqs.mjs')],
   /** What `node:http` and JSON cost with no queue behind them. */
   floor: [join(__dirname, 'floor.cjs')],

@@ -1,4 +1,6 @@
 /** Templates with the same number of work queues, each taken to an extreme in one way. */
+import { arn, policy, ref, resource } from './cloudformation';
+
 type Resources = Record<string, object>;
 
 /** How one work queue differs from an ordinary one, which has a DLQ, a role, a function and two alarms of its own. */
@@ -26,10 +28,6 @@ const FORTNIGHT = 1_209_600;
 const AGE = 'ApproximateAgeOfOldestMessage';
 const CONSUME = ['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes'];
 
-const ref = (id: string): object => ({ Ref: id });
-const arn = (id: string): object => ({ 'Fn::GetAtt': [id, 'Arn'] });
-const resource = (type: string, Properties: object = {}): object => ({ Type: `AWS::${type}`, Properties });
-const policy = (Statement: readonly object[]): object => ({ Version: '2012-10-17', Statement });
 const allow = (Action: unknown, Resource: unknown): object => ({ Effect: 'Allow', Action, Resource });
 const consume = (n: number): object => allow(CONSUME, arn(`Work${n}`));
 const send = (n: number): object => allow('sqs:SendMessage', arn(`Work${n}`));
@@ -37,8 +35,8 @@ const send = (n: number): object => allow('sqs:SendMessage', arn(`Work${n}`));
 function role(statements: readonly object[]): object {
   const trust = { Effect: 'Allow', Action: 'sts:AssumeRole', Principal: { Service: 'lambda.amazonaws.com' } };
   return resource('IAM::Role', {
-    AssumeRolePolicyDocument: policy([trust]),
-    Policies: [{ PolicyName: 'work', PolicyDocument: policy(statements) }],
+    AssumeRolePolicyDocument: policy(trust),
+    Policies: [{ PolicyName: 'work', PolicyDocument: policy(...statements) }],
   });
 }
 
@@ -100,7 +98,7 @@ function admitOrders(queues: readonly string[]): object {
     Principal: { Service: 'sns.amazonaws.com' },
     Condition: { ArnEquals: { 'aws:SourceArn': ref('Orders') } },
   };
-  return resource('SQS::QueuePolicy', { Queues: queues.map(ref), PolicyDocument: policy([statement]) });
+  return resource('SQS::QueuePolicy', { Queues: queues.map(ref), PolicyDocument: policy(statement) });
 }
 
 function subscription(n: number): object {
@@ -171,7 +169,7 @@ export const AWKWARD_SHAPES: Readonly<Record<string, Shape>> = {
     each: () => ({ queue: { KmsMasterKeyId: arn('Key') }, statements: [allow('kms:Decrypt', arn('Key'))] }),
     shared: (all) => {
       const byRole = all.map((n) => ({ ...allow('kms:Decrypt', '*'), Principal: inAccount(`role/reader-${n}`) }));
-      const KeyPolicy = policy([{ ...allow('kms:*', '*'), Principal: inAccount('root') }, ...byRole]);
+      const KeyPolicy = policy({ ...allow('kms:*', '*'), Principal: inAccount('root') }, ...byRole);
       return { Key: resource('KMS::Key', { KeyPolicy }) };
     },
   },

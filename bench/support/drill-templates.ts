@@ -1,10 +1,9 @@
 /** Large templates for the drill benchmark. Settings vary from queue to queue, so that no two drills are the same. */
+import { arn, policy, resource } from './cloudformation';
+
 type Resources = Record<string, object>;
 type Shape = (id: string, n: number) => Resources;
 
-const arn = (id: string): object => ({ 'Fn::GetAtt': [id, 'Arn'] });
-const resource = (type: string, Properties: object = {}): object => ({ Type: `AWS::${type}`, Properties });
-const policy = (...Statement: object[]): object => ({ Version: '2012-10-17', Statement });
 const timeoutOf = (n: number): number => 5 + ((n * 7) % 120);
 
 function consumer(id: string, n: number, fn: object, mapping: object): Resources {

@@ -1,4 +1,4 @@
-const arn = (id: string): object => ({ 'Fn::GetAtt': [id, 'Arn'] });
+import { arn, policy, resource } from './cloudformation';
 
 const RESOURCES_PER_SERVICE = 10;
 
@@ -13,8 +13,6 @@ export function queueTemplate(resources: number): object {
 
 function service(name: string): object {
   const [queue, dlq, topic, role, fn] = ['Queue', 'Dlq', 'Topic', 'Role', 'Function'].map((suffix) => name + suffix);
-  const resource = (type: string, Properties: object): object => ({ Type: `AWS::${type}`, Properties });
-  const policy = (...Statement: object[]): object => ({ Version: '2012-10-17', Statement });
   const alarm = (id: string, MetricName: string, Threshold: number): object =>
     resource('CloudWatch::Alarm', {
       Namespace: 'AWS/SQS',
