@@ -1,22 +1,21 @@
 import { join } from 'node:path';
-import { aws_cloudwatch as cloudwatch, aws_lambda as lambda, aws_sqs as sqs, Duration, Lazy, Stack } from 'aws-cdk-lib';
-import { Construct, IConstruct } from 'constructs';
+import { aws_cloudwatch as cloudwatch, aws_lambda as lambda, aws_sqs as sqs, Duration, Lazy } from 'aws-cdk-lib';
+import { Construct } from 'constructs';
 import { markAsCreated } from './private/access/tls';
 import { adoptNow, unprotectedQueueProblem } from './private/queue/adoptions';
-import { redrivePermissionOf } from './private/queue/dead-letter-problems';
-import { deadLetterUsersOf } from './private/queue/dead-letter-users';
 import { Protection, protectionOf } from './private/queue/protection';
 import { followRemoval, removalForUnnamed } from './private/queue/removal';
 import { beforeSynth } from './private/synthesis/before-synth';
 import { failSynthesisOn, synthesisError } from './private/synthesis/errors';
-import { cfnQueueOf, isOwnedQueue, ownerPathOf, shareCondition } from './private/synthesis/resources';
+import { cfnQueueOf, shareCondition } from './private/synthesis/resources';
 import { knownNumber } from './private/synthesis/tokens';
-import { queueBackoffOf, scheduleOf, scheduleProblems, setQueueBackoff } from './private/timing/backoff-schedule';
+import { scheduleOf, scheduleProblems, setQueueBackoff } from './private/timing/backoff-schedule';
 import { SafeQueue } from './safe-queue/safe-queue';
 import { SQS } from '../aws/limits';
 import { BackoffSchedule, BackoffSettings, WAITING_QUEUE_TAG } from '../aws/sqs/backoff';
 import { METADATA_KEY, QueueMetadata } from '../aws/sqs/metadata';
 import { FEWEST_RECEIVES } from '../aws/sqs/retries';
+import { deadLetterProblems, protectedQueueProblems, queueProblems } from './private/queue/backoff-problems';
 
 const HANDLER_CODE = join(__dirname, '..', '..', 'assets', 'backoff');
 
@@ -220,48 +219,4 @@ export class BackoffRedrive extends Construct {
     waitingQueue.addLambdaConsumer(handler);
     return handler;
   }
-}
-
-/** What rules the queue out, whether it has been adopted yet or not. */
-function queueProblems(scope: IConstruct, queue: sqs.Queue): string[] {
-  const { path } = queue.node;
-  if (queue.fifo) {
-    return [
-      `${path} is a FIFO queue, and a message that returns later would be out of order. ` +
-        'Set retryFor on the queue instead, which retries in place.',
-    ];
-  }
-  if (!isOwnedQueue(queue)) return [unprotectedQueueProblem(queue)];
-  if (queue.stack !== Stack.of(scope)) {
-    return [
-      `${path} is in another stack, and the two would depend on each other. Create this in ${queue.stack.node.path}.`,
-    ];
-  }
-  return [];
-}
-
-function protectedQueueProblems(queue: sqs.Queue): string[] {
-  const { path } = queue.node;
-  if (queueBackoffOf(cfnQueueOf(queue))) return [`${path} already has a BackoffRedrive. Keep one of the two.`];
-  if (queue.deadLetterQueue) return [];
-  if (cfnQueueOf(queue).redrivePolicy !== undefined) {
-    return [`The redrive policy of ${path} is set on its CfnQueue. Give it as the deadLetterQueue prop instead.`];
-  }
-  return [`${path} has no dead-letter queue for messages to rest in. Remove deadLettering: false.`];
-}
-
-function deadLetterProblems(deadLetterQueue: sqs.IQueue, waitingQueue: sqs.Queue): string[] {
-  if (!isOwnedQueue(deadLetterQueue)) return [];
-  const { path } = deadLetterQueue.node;
-  if (redrivePermissionOf(deadLetterQueue) === sqs.RedrivePermission.BY_QUEUE) {
-    return [`The redriveAllowPolicy of ${path} does not admit the waiting queue. Remove that policy.`];
-  }
-  const other = deadLetterUsersOf(deadLetterQueue).find(
-    (user) => user.cfnResourceType === 'AWS::SQS::Queue' && user !== cfnQueueOf(waitingQueue),
-  );
-  if (!other) return [];
-  return [
-    `${path} also serves ${ownerPathOf(other)}, and parked messages do not record their queue, ` +
-      'so a replay would mix them up. Give each queue its own dead-letter queue.',
-  ];
 }
