@@ -1,7 +1,6 @@
-import { exec } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
+import { synthesize } from '../../src/cli/commands/serve/watch/cdk-build';
 
 export const EXAMPLES_FOLDER = join(__dirname, '..', '..', 'examples');
 
@@ -14,13 +13,6 @@ export async function synthesizeExample(
   name: string,
   outdir = join(EXAMPLES_FOLDER, name, 'cdk.out'),
 ): Promise<string> {
-  const cwd = join(EXAMPLES_FOLDER, name);
-  const { app, context } = JSON.parse(readFileSync(join(cwd, 'cdk.json'), 'utf8'));
-  const env = {
-    ...process.env,
-    CDK_OUTDIR: outdir,
-    CDK_CONTEXT_JSON: JSON.stringify({ 'aws:cdk:enable-path-metadata': true, ...context }),
-  };
-  await promisify(exec)(app, { cwd, env });
+  await synthesize(join(EXAMPLES_FOLDER, name), outdir, undefined, new AbortController().signal);
   return outdir;
 }

@@ -40,7 +40,8 @@ export function cdkBuild(path: string, region: string | undefined): Build | unde
   };
 }
 
-async function synthesize(
+/** Runs the app in the folder's `cdk.json`, as `cdk synth` would. */
+export async function synthesize(
   folder: string,
   outdir: string,
   region: string | undefined,
