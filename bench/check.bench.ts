@@ -4,9 +4,9 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
+import { CLI } from './support/cli';
 import { printTable, sideBySide, time } from './support/measure';
 import { queueTemplate } from './support/queue-template';
-import { CLI } from './support/cli';
 
 const ROUNDS = 5;
 const CODE_CACHE = join(__dirname, '../node_modules/.cache/cdk-safe-queues');

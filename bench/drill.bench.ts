@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { CLI } from './support/cli';
 import { SHAPES, templateOf } from './support/drill-templates';
 import { printTable, sideBySide, time } from './support/measure';
-import { CLI } from './support/cli';
 
 const ROUNDS = 2;
 const RESOURCES = 500;

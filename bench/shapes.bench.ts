@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AWKWARD_SHAPES, awkwardTemplate } from './support/awkward-templates';
-import { printTable, time } from './support/measure';
 import { CLI } from './support/cli';
+import { printTable, time } from './support/measure';
 
 /** Sixty work queues fill a template. Fewer are drilled, so that the benchmark takes under a minute. */
 const QUEUES = { check: 60, drill: 10 };

@@ -6,8 +6,6 @@ import { join } from 'node:path';
 import { Connection } from './connection';
 import { CLI } from '../support/cli';
 
-const ROOT = join(__dirname, '../..');
-
 /** The arguments for Node. Each server prints its address once it listens, on loopback only. */
 const SERVERS = {
   ours: [CLI, 'serve', '--port', '0'],

@@ -1,8 +1,8 @@
 import { Load } from './load';
 import { Price, PRICE_LIST } from '../aws/prices';
 import { Unknown, Value } from '../aws/unknown';
-import { Part } from '../topology';
 import { sumOf } from '../common/sum';
+import { Part } from '../topology';
 
 export interface Charge {
   /** Undefined for what is counted over all the stacks. */

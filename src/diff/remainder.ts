@@ -9,8 +9,8 @@ import { References } from './references';
 import { withoutUrlSecrets } from '../aws/sns/endpoint-url';
 import { showPlaceholders, withoutStandInAccounts } from '../aws/unknown';
 import { groupBy } from '../common/group-by';
-import { DeclaredResource } from '../topology/declared';
 import { truncated } from '../common/text';
+import { DeclaredResource } from '../topology/declared';
 
 /** The most characters of a value that a sentence quotes. */
 const QUOTED_LENGTH = 300;

@@ -1,6 +1,6 @@
 import { Part } from './part';
-import { Secret } from '../common/secret';
 import { isJsonObject } from '../common/json';
+import { Secret } from '../common/secret';
 
 /**
  * A resolved value in a form that is the same however the template spells it. Scalars are text, except in a pattern,

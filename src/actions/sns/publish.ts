@@ -6,13 +6,13 @@ import { SNS } from '../../aws/limits';
 import { messageSize } from '../../aws/message';
 import { invalidParameter, parseMessageStructure, validateSnsMessage } from '../../aws/sns/message';
 import { JsonObject } from '../../common/json';
+import { sumOf } from '../../common/sum';
 import { sequenceNumber } from '../../emulator/ids';
 import { EmulatedTopic, Publication } from '../../emulator/sns/topic';
 import { batchEntries, BatchRules, MAX_ID_LENGTH } from '../batch';
 import { Actions, Context } from '../context';
 import { messageAttributes, text } from '../input';
 import { notEmulated } from '../not-emulated';
-import { sumOf } from '../../common/sum';
 
 const RULES: BatchRules = {
   maxEntries: SNS.batchEntries,

@@ -3,11 +3,11 @@ import { parseArn } from '../../aws/arn';
 import { InvalidSnsParameter } from '../../aws/errors';
 import { compileFilterPolicy, FilterScope } from '../../aws/patterns';
 import { invalidParameter } from '../../aws/sns/message';
+import { RAW_PROTOCOLS } from '../../aws/sns/protocols';
 import { isJsonObject, parseJson } from '../../common/json';
 import { EmulatedSubscription } from '../../emulator/sns/subscription';
 import { parseFlag } from '../input';
 import { notEmulated } from '../not-emulated';
-import { RAW_PROTOCOLS } from '../../aws/sns/protocols';
 
 /** What a caller may set on a subscription. An empty value means that it is not set. */
 export interface SubscriptionAttributes {

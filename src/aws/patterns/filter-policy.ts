@@ -5,9 +5,9 @@ import { Mismatch, mismatchOf, Shape } from './shape';
 import { Clause, InvalidPattern, Pattern, PatternDialect, Test } from './syntax';
 import { limitWildcards } from './wildcard-limits';
 import { isJsonObject, JsonObject, parseJson } from '../../common/json';
+import { sumOf } from '../../common/sum';
 import { InvalidSnsParameter } from '../errors';
 import { MessageAttribute, MessageAttributes } from '../message';
-import { sumOf } from '../../common/sum';
 
 export type FilterScope = 'MessageAttributes' | 'MessageBody';
 

@@ -9,7 +9,10 @@ import { IMPACT_TITLES } from '../impact-titles';
 
 export const WIDTH = 100;
 const STORY_WIDTH = 90;
-/** In characters. Handlers often log their whole event. The JSON report has all of it. */
+/**
+ * In characters. Handlers often log their whole event, and the JSON report has all of it. This leaves room for a denied
+ * call, with its role and its resource.
+ */
 const LONGEST_STEP = 400;
 
 /** All that one drill showed. */

@@ -1,12 +1,12 @@
 import { LAMBDA } from '../../aws/limits';
 import { and, Value } from '../../aws/unknown';
+import { sumOf } from '../../common/sum';
 import { Assignment, Dialect, SetFix } from '../../fixes';
 import { coexist, LambdaFunction, Mapping } from '../../topology';
 import { known } from '../../topology/fault';
 import { activeMappingsOf } from '../../topology/queue-use';
 import { hasAmpleReservation } from '../../topology/reservations';
 import { defineRule } from '../rule';
-import { sumOf } from '../../common/sum';
 
 export const concurrencyAboveReserved = defineRule({
   id: 'concurrency-above-reserved',

@@ -1,11 +1,11 @@
 /** What SNS refuses in a topic or a subscription. */
 import { certainItems, certainText, missing, mistake } from './mistake';
 import { notOneOf, SettingProblem } from '../../../aws/setting-problem';
+import { RAW_PROTOCOLS } from '../../../aws/sns/protocols';
 import { manualStep, removeSetting } from '../../../fixes';
 import { fieldsOf } from '../../values';
 import { Entry } from '../catalog';
 import { excerptOf, Property } from '../property';
-import { RAW_PROTOCOLS } from '../../../aws/sns/protocols';
 
 const PROTOCOLS = [...RAW_PROTOCOLS, 'lambda', 'email', 'email-json', 'sms', 'application'];
 const FIFO_ONLY = ['ArchivePolicy', 'FifoThroughputScope'];
