@@ -5,8 +5,10 @@ import {
   aws_lambda_destinations as destinations,
   aws_sns as sns,
   aws_sqs as sqs,
+  CfnCondition,
   CfnResource,
   Duration,
+  Fn,
   RemovalPolicies,
   RemovalPolicy,
   Stack,
@@ -61,6 +63,27 @@ test('what a queue sets for itself is kept', () => {
     'Retain',
     'Retain',
   ]);
+});
+
+test('a queue that is retained except on rollback stays so, whatever the adoption says', () => {
+  const removalPolicy = RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE;
+  const queue = adopted((stack) => new sqs.Queue(stack, 'Orders', { removalPolicy }), {
+    removalPolicy: RemovalPolicy.DESTROY,
+  });
+  expect(resourceOf(queue).DeletionPolicy).toBe('RetainExceptOnCreate');
+});
+
+test.each([
+  ['an object', (policy) => policy],
+  ['JSON text', (policy) => JSON.stringify(policy)],
+])('a redrive policy that is set on the CfnQueue, as %s, is kept, and its target alarmed', (_, write) => {
+  const [orders, failures] = adopted((stack) => {
+    const queues = ['Orders', 'Failures'].map((id) => new sqs.Queue(stack, id));
+    queues[0].node.defaultChild.redrivePolicy = write({ deadLetterTargetArn: queues[1].queueArn, maxReceiveCount: 5 });
+    return queues;
+  });
+  expect(childrenOf(orders)).not.toContain('DeadLetterQueue');
+  expect(childrenOf(failures)).toEqual(['DepthAlarm', 'GrowthAlarm', 'Resource']);
 });
 
 test('mappings are not edited', () => {
@@ -213,6 +236,79 @@ describe('an SNS subscription', () => {
     new SafeQueueAdoption(stack, 'Adoption');
     expect(failuresOf(subscription)).toBeUndefined();
     expect(warnings(stack)).toContainEqual(expect.stringContaining('the queue is in another account or Region'));
+  });
+
+  const importedTopic = (stack, region) =>
+    sns.Topic.fromTopicArn(stack, 'Events', `arn:aws:sns:${region}:444455556666:events`);
+  const subscribeByArn = (topic, endpoint) =>
+    new sns.Subscription(topic.stack, 'Subscription', { topic, protocol: sns.SubscriptionProtocol.SQS, endpoint });
+
+  test.each([
+    [
+      "the topic is in us-east-1 and the queue's stack names no Region",
+      (stack) => subscribeByArn(importedTopic(stack, 'us-east-1'), new sqs.Queue(stack, 'Orders').queueArn),
+    ],
+    [
+      'SNS cannot use the key of the queue',
+      (stack) => {
+        const queue = new sqs.Queue(stack, 'Orders', { encryption: sqs.QueueEncryption.KMS_MANAGED });
+        return subscribeByArn(new sns.Topic(stack, 'Events'), queue.queueArn);
+      },
+    ],
+    [
+      'the subscription is in another stack and knows the queue only by its name',
+      (stack) => {
+        new sqs.Queue(stack, 'Orders', { queueName: 'orders' });
+        const topics = new Stack(stack.node.root, 'Topics');
+        return subscribeByArn(
+          new sns.Topic(topics, 'Events'),
+          topics.formatArn({ service: 'sqs', resource: 'orders' }),
+        );
+      },
+    ],
+  ])('is left alone, with a warning, where %s', (obstacle, subscribe) => {
+    const subscription = adopted(subscribe);
+    expect(failuresOf(subscription)).toBeUndefined();
+    expect(warnings(subscription.stack)).toContainEqual(expect.stringContaining(obstacle));
+  });
+
+  test.each([
+    ['another account', 'arn:aws:sqs:eu-west-1:444455556666:orders'],
+    ['another Region', 'arn:aws:sqs:us-east-1:111122223333:orders'],
+  ])('of a queue with the same name in %s is not taken for its own', (_, endpoint) => {
+    const stack = new Stack(new App(), 'Shop', { env: { account: '111122223333', region: 'eu-west-1' } });
+    new SafeQueue(stack, 'Orders', { queueName: 'orders' });
+    expect(failuresOf(subscribeByArn(new sns.Topic(stack, 'Events'), endpoint))).toBeUndefined();
+  });
+
+  test("to another account's topic opens the key of the queue for failed deliveries to that account", () => {
+    const stack = new Stack(new App(), 'Shop', { env: { account: '111122223333', region: 'eu-west-1' } });
+    const queue = new SafeQueue(stack, 'Orders', { encryption: sqs.QueueEncryption.KMS });
+    subscribeByArn(importedTopic(stack, 'eu-west-1'), queue.queueArn);
+    expect(keyGrants(queue.encryptionMasterKey, 'sns.amazonaws.com')).toContainEqual(
+      expect.objectContaining({ Condition: { StringEquals: { 'aws:SourceAccount': '444455556666' } } }),
+    );
+  });
+
+  test('from an opt-in Region is given no access that CDK did not give', () => {
+    const stack = new Stack(new App(), 'Shop', { env: { account: '111122223333', region: 'eu-west-1' } });
+    const queue = new SafeQueue(stack, 'Orders', { enforceSSL: true });
+    subscribeByArn(importedTopic(stack, 'ap-east-1'), queue.queueArn);
+    expect(statementsOf(queue).map(({ Effect }) => Effect)).toEqual(['Deny']);
+  });
+
+  test.each([
+    ["the queue's condition names its topic", true, 'ArnEquals'],
+    ['a condition of its own is admitted for the account, since its topic may not exist', false, 'StringEquals'],
+  ])('under %s', (_, isShared, operator) => {
+    const queue = adopted((stack) => {
+      const { queue: orders, subscription } = subscribed(new sqs.Queue(stack, 'Orders'));
+      const live = new CfnCondition(stack, 'Live', { expression: Fn.conditionEquals(stack.region, 'eu-west-1') });
+      subscription.node.defaultChild.cfnOptions.condition = live;
+      if (isShared) orders.node.defaultChild.cfnOptions.condition = live;
+      return orders;
+    });
+    expect(Object.keys(statementsOf(queue.deadLetterQueue.queue)[0].Condition)).toEqual([operator]);
   });
 
   test.each([

@@ -8,6 +8,8 @@ import { groupByEach } from '../../../common/group-by';
 const QUEUE = 'AWS::SQS::Queue';
 /** The end of a queue's ARN or URL. The account is missing where it is a token. */
 const ACCOUNT_AND_NAME = /[:/](?:(\d{12})[:/])?([\w.-]+)$/;
+/** The Region in a queue's ARN, unless it is a token. A topic may deliver to a queue in another Region. */
+const REGION_IN_ARN = /:sqs:([a-z0-9-]+):/;
 
 /**
  * A stage's indexes, by their class. Each installed copy of the library builds its own, so that none calls the methods
@@ -83,7 +85,7 @@ export class ResourceIndex {
     const named = this.memo('queue names', () =>
       groupByEach(this.all<sqs.CfnQueue>(QUEUE), ({ queueName }) => (queueName ? [queueName] : [])),
     );
-    const { region } = Stack.of(scope);
+    const region = REGION_IN_ARN.exec(text)?.[1] ?? Stack.of(scope).region;
     return (named.get(name) ?? []).filter(({ stack }) => !areDifferentEnvironments({ account, region }, stack));
   }
 
