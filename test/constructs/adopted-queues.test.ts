@@ -1,4 +1,4 @@
-import { aws_ecs as ecs, aws_sqs as sqs, Duration, RemovalPolicy, Tags } from 'aws-cdk-lib';
+import { aws_ecs as ecs, aws_sqs as sqs, Duration, RemovalPolicy, Stack, Tags } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { arnOf, newStack, propsOf, resourceOf, resources } from './support';
 import { BackoffRedrive, FargateWorker, QueueAlerts, SafeQueue, SafeQueueAdoption } from '../../src';
@@ -100,6 +100,12 @@ test("a backoff's properties cannot be read before the adoption exists", () => {
   expect(() => backoff.handler).toThrow('Create a SafeQueueAdoption for that queue before reading them');
 });
 
+test("reading a backoff's properties does not adopt a queue outside the adoption's scope", () => {
+  const queue = new sqs.Queue(newStack(), 'Jobs');
+  adopt(new Stack(queue.stack.node.root, 'Other'));
+  expect(() => addBackoff(queue).handler).toThrow('Create a SafeQueueAdoption for that queue');
+});
+
 test('a second backoff for an adopted queue fails synthesis', () => {
   const queue = new sqs.Queue(newStack(), 'Jobs');
   addBackoff(queue);
@@ -120,4 +126,18 @@ test('the queue and its workers must agree on the job', () => {
   addWorker(queue, { ...JOB, heartbeat: false });
   expect(() => addWorker(queue, { processingTime: Duration.seconds(10) }, 'Other')).toThrow('make them equal');
   expect(() => addWorker(queue, { heartbeat: true }, 'Third')).toThrow('Set processingTime too');
+});
+
+test.each([
+  ['processingTime', Duration.seconds(20)],
+  ['messagesPerReceive', 2],
+  ['heartbeat', true],
+])('a worker that differs only in %s disagrees', (prop, value) => {
+  const queue = new SafeQueue(newStack(), 'Jobs', { processingTime: Duration.seconds(10) });
+  expect(() => addWorker(queue, { processingTime: Duration.seconds(10), [prop]: value })).toThrow('make them equal');
+});
+
+test('a worker for an imported queue fails synthesis', () => {
+  const queue = sqs.Queue.fromQueueArn(newStack(), 'Jobs', 'arn:aws:sqs:us-east-1:111122223333:jobs');
+  expect(() => addWorker(queue, JOB)).toThrow('Shop/Jobs is not a SafeQueue');
 });

@@ -109,6 +109,8 @@ describe('runbookUrl', () => {
   });
 
   test.each([
+    ['see https://wiki.example.com', 'which is not a link'],
+    ['https://wiki.example.com/our queues', 'without spaces'],
     ['see the wiki', 'which is not a link'],
     ['https://'.padEnd(201, 'x'), 'has room for 200'],
   ])('a bad one fails synthesis (%#)', (runbookUrl, cause) => {

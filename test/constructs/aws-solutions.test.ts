@@ -1,6 +1,6 @@
-import { Aspects, aws_kms as kms, aws_sqs as sqs } from 'aws-cdk-lib';
+import { Aspects, aws_kms as kms, aws_sqs as sqs, Stack } from 'aws-cdk-lib';
 import { Annotations, Match } from 'aws-cdk-lib/assertions';
-import { AwsSolutionsChecks } from 'cdk-nag';
+import { AwsSolutionsChecks, NagSuppressions } from 'cdk-nag';
 import { newStack } from './support';
 import { FanOutTopic, FifoWorkQueue, QueueAlerts, SafeQueue, SafeQueueAdoption } from '../../src';
 
@@ -43,4 +43,20 @@ test('an unencrypted queue without a policy keeps its finding about TLS', () => 
   const encryption = sqs.QueueEncryption.UNENCRYPTED;
   const violations = queueViolations((stack) => new SafeQueue(stack, 'Orders', { encryption }));
   expect(violations.filter((each) => each.includes('SQS4'))).toEqual(['AwsSolutions-SQS4 Shop/Orders/Resource']);
+});
+
+test('a queue whose TLS statement is in another stack, where cdk-nag does not look, passes', () => {
+  const violations = queueViolations((stack) => {
+    const queues = [new SafeQueue(stack, 'Orders')];
+    new sqs.QueuePolicy(new Stack(stack.node.root, 'Access'), 'Policy', { queues });
+  });
+  expect(violations).toEqual([]);
+});
+
+test("the acknowledgement about TLS leaves the user's own suppressions in place", () => {
+  const violations = queueViolations((stack) => {
+    const queue = new SafeQueue(stack, 'Pings', { deadLettering: false });
+    NagSuppressions.addResourceSuppressions(queue, [{ id: 'AwsSolutions-SQS3', reason: 'A lost ping does no harm.' }]);
+  });
+  expect(violations).toEqual([]);
 });

@@ -1,6 +1,14 @@
-import { aws_sqs as sqs, CfnCondition, CfnParameter, Duration, Fn, RemovalPolicy, Stack } from 'aws-cdk-lib';
-import { arnOf, newFunction, newStack, propsOf, resourceOf, resources, text } from './support';
-import { BackoffRedrive, FanOutTopic, FifoWorkQueue, QueueAlerts, QueueDashboard, SafeQueue } from '../../src';
+import { aws_sqs as sqs, CfnCondition, CfnParameter, Duration, Fn, RemovalPolicy, Stack, Token } from 'aws-cdk-lib';
+import { arnOf, logicalId, newFunction, newStack, propsOf, resourceOf, resources, text } from './support';
+import {
+  BackoffRedrive,
+  FanOutTopic,
+  FifoWorkQueue,
+  QueueAlerts,
+  QueueDashboard,
+  SafeQueue,
+  SafeQueueAdoption,
+} from '../../src';
 import { drill } from '../../src/testing';
 
 function build(props = {}, queueProps = {}, stack = newStack()) {
@@ -45,6 +53,34 @@ test('the default schedule is in the metadata of the waiting queue', () => {
     backoff: { rounds: 5, initialDelaySeconds: 300, multiplier: 2, maxDelaySeconds: 43200 },
   });
 });
+
+test('the function is told its queues, the schedule and the largest message that the queue takes', () => {
+  const { queue, backoff } = build({ rounds: 3 }, { maxMessageSizeBytes: 2048 });
+  const { Handler, Environment } = propsOf(backoff.handler);
+  const { BACKOFF, ...urls } = Environment.Variables;
+
+  expect(Handler).toBe('index.handler');
+  expect(JSON.parse(BACKOFF)).toMatchObject({ rounds: 3, initialDelaySeconds: 300, maximumMessageSize: 2048 });
+  expect(urls).toEqual({
+    WORK_QUEUE_URL: { Ref: logicalId(queue) },
+    WAITING_QUEUE_URL: { Ref: logicalId(backoff.waitingQueue) },
+    DEAD_LETTER_QUEUE_URL: { Ref: logicalId(backoff.deadLetterQueue) },
+  });
+});
+
+test('an imported dead-letter queue may be where messages rest', () => {
+  const stack = newStack();
+  const failures = sqs.Queue.fromQueueArn(stack, 'Failures', 'arn:aws:sqs:us-east-1:111122223333:failures');
+  const { backoff } = build({}, { deadLetterQueue: { queue: failures, maxReceiveCount: 5 } }, stack);
+  expect(propsOf(backoff.waitingQueue).RedrivePolicy.deadLetterTargetArn).toBe(failures.queueArn);
+});
+
+test.each([{ rounds: 14, initialDelay: Duration.days(1) }, { initialDelay: Duration.seconds(1) }])(
+  'a schedule may start at one second and add up to 14 days (%#)',
+  (props) => {
+    expect(() => build(props)).not.toThrow();
+  },
+);
 
 test('every queue made for a queue follows a removal policy that is applied to it later', () => {
   const stack = newStack();
@@ -126,6 +162,22 @@ describe('synthesis fails for', () => {
     ['a FIFO queue', (stack) => new FifoWorkQueue(stack, 'Ledger'), '[Shop/Backoff] Shop/Ledger is a FIFO queue'],
     ['a plain queue', (stack) => new sqs.Queue(stack, 'Jobs'), 'is not a SafeQueue'],
     [
+      'an imported queue',
+      (stack) => sqs.Queue.fromQueueArn(stack, 'Jobs', 'arn:aws:sqs:us-east-1:111122223333:jobs'),
+      'is not a SafeQueue',
+    ],
+    [
+      'a redrive policy that is set on the CfnQueue',
+      (stack) => {
+        const queue = new sqs.Queue(stack, 'Jobs');
+        const deadLetterTargetArn = new sqs.Queue(stack, 'Failures').queueArn;
+        queue.node.defaultChild.redrivePolicy = { deadLetterTargetArn, maxReceiveCount: 5 };
+        new SafeQueueAdoption(stack, 'Adoption');
+        return queue;
+      },
+      'Give it as the deadLetterQueue prop',
+    ],
+    [
       'a queue without a dead-letter queue',
       (stack) => new SafeQueue(stack, 'Jobs', { deadLettering: false }),
       'has no dead-letter queue',
@@ -168,6 +220,8 @@ describe('synthesis fails for', () => {
     [{ rounds: NaN }, 'rounds is NaN'],
     [{ multiplier: 0.5 }, 'multiplier is 0.5'],
     [{ initialDelay: Duration.seconds(0) }, 'initialDelay is 0 s'],
+    [{ maxDelay: Duration.seconds(0) }, 'maxDelay is 0 s'],
+    [{ maxDelay: Duration.seconds(Token.asNumber({ Ref: 'Longest' })) }, 'maxDelay is a token'],
     [{ initialDelay: Duration.hours(2), maxDelay: Duration.hours(1) }, 'maxDelay is 1 h, below initialDelay (2 h)'],
     [{ rounds: 15, initialDelay: Duration.days(1) }, 'The delays add up to 15 d'],
     [{ rounds: new CfnParameter(newStack(), 'Rounds', { type: 'Number' }).valueAsNumber }, 'rounds is a token'],

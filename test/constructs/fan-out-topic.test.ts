@@ -1,4 +1,13 @@
-import { App, aws_kms as kms, aws_sns as sns, aws_sqs as sqs, Stack } from 'aws-cdk-lib';
+import {
+  App,
+  aws_kms as kms,
+  aws_sns as sns,
+  aws_sqs as sqs,
+  CfnCondition,
+  CfnParameter,
+  Fn,
+  Stack,
+} from 'aws-cdk-lib';
 import { SqsSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import {
   arnOf,
@@ -167,9 +176,16 @@ describe('other Regions and accounts', () => {
   test('the topic lets the account of the queue subscribe queues', () => {
     const { topic, away } = apart({ account: '444455556666' });
     topic.subscribeQueue(new SafeQueue(away, 'Pdf'));
-    const { Principal, Condition } = statementsOf(topic).find(({ Action }) => Action === 'sns:Subscribe');
+    const { Principal, Resource, Condition } = statementsOf(topic).find(({ Action }) => Action === 'sns:Subscribe');
+    expect(Resource).toEqual({ Ref: logicalId(topic) });
     expect(text(Principal.AWS)).toMatch(/:iam::444455556666:root$/);
     expect(Condition).toEqual({ StringEquals: { 'sns:Protocol': 'sqs' } });
+  });
+
+  test("a queue in the topic's account needs no such statement", () => {
+    const { topic, away } = apart({});
+    topic.subscribeQueue(new SafeQueue(away, 'Pdf'));
+    expect(statementsOf(topic).map(({ Action }) => Action)).not.toContain('sns:Subscribe');
   });
 
   test('failed deliveries to an imported queue are not encrypted with a key from its Region', () => {
@@ -252,4 +268,31 @@ test('a topic name that SNS would reject fails', () => {
   expect(() => new FanOutTopic(newStack(), 'Invoices', { topicName: 'new invoices' })).toThrow(
     '[Shop/Invoices] topicName "new invoices" is not a valid name.',
   );
+});
+
+test('a second subscription of a queue to one topic fails', () => {
+  const topic = new FanOutTopic(newStack(), 'Invoices');
+  const queue = topic.addQueue('Pdf');
+  expect(() => topic.subscribeQueue(queue)).toThrow('The queue already subscribes to Shop/Invoices.');
+});
+
+test('a filter is left to SNS if it holds a parameter', () => {
+  const stack = newStack();
+  const stop = new CfnParameter(stack, 'Most', { type: 'Number' }).valueAsNumber;
+  const filterPolicy = { total: sns.SubscriptionFilter.numericFilter({ between: { start: 1, stop } }) };
+  new FanOutTopic(stack, 'Invoices').addQueue('Pdf', { filterPolicy });
+  expect(subscriptionsIn(stack)[0].FilterPolicy).toEqual({ total: [{ numeric: ['>=', 1, '<=', { Ref: 'Most' }] }] });
+});
+
+test('a topic without alarms and TLS is a plain topic', () => {
+  const { stack } = new FanOutTopic(newStack(), 'Invoices', { alarms: false, enforceSSL: false });
+  expect(Object.values(resources(stack)).map(({ Type }) => Type)).toEqual(['AWS::SNS::Topic']);
+});
+
+test('the policy and the alarm of a conditional topic share its condition', () => {
+  const { stack, node } = new FanOutTopic(newStack(), 'Invoices');
+  node.defaultChild.cfnOptions.condition = new CfnCondition(stack, 'Live', {
+    expression: Fn.conditionEquals(stack.region, 'eu-west-1'),
+  });
+  expect(Object.values(resources(stack)).map(({ Condition }) => Condition)).toEqual(['Live', 'Live', 'Live']);
 });

@@ -1,5 +1,15 @@
 import { aws_ecs as ecs, Duration, Lazy, Stack } from 'aws-cdk-lib';
-import { logicalId, newFunction, newStack, propsOf, propsOfType, resources, text, warnings } from './support';
+import {
+  logicalId,
+  newFunction,
+  newStack,
+  propsOf,
+  propsOfType,
+  resourceOf,
+  resources,
+  text,
+  warnings,
+} from './support';
 import { newWorker } from './worker-support';
 import { FargateWorker, SafeQueue } from '../../src';
 import { runDrills } from '../../src/drills';
@@ -74,6 +84,20 @@ test('a deployment keeps the task count and the old tasks, and rolls back if new
     MinimumHealthyPercent: 100,
     DeploymentCircuitBreaker: { Enable: true, Rollback: true },
   });
+});
+
+test('the task has the size that it is given, and its logs are kept for a month and outlive the stack', () => {
+  const { worker } = newWorker({ cpu: 1024, memoryLimitMiB: 2048 });
+  expect(propsOf(worker.taskDefinition)).toMatchObject({ Cpu: '1024', Memory: '2048' });
+  expect(resourceOf(worker.node.findChild('Logs'))).toMatchObject({
+    DeletionPolicy: 'Retain',
+    Properties: { RetentionInDays: 30 },
+  });
+});
+
+test('a service may have the 5,000 tasks that ECS allows, and no more', () => {
+  expect(() => newWorker({ minTasks: 5000 })).not.toThrow();
+  expect(() => newWorker({ maxTasks: 5001 })).toThrow('maxTasks is 5001. Give a whole number from 1 to 5000.');
 });
 
 test('a fixed number of tasks has no scaling', () => {

@@ -18,6 +18,7 @@ test('the table keeps its logical ID, has the attributes that Powertools expects
       AttributeDefinitions: [{ AttributeName: 'id', AttributeType: 'S' }],
       TimeToLiveSpecification: { AttributeName: 'expiration', Enabled: true },
       BillingMode: 'PAY_PER_REQUEST',
+      PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
     },
   });
 });
@@ -80,6 +81,14 @@ describe('an expiry that ends while the queue still delivers', () => {
       '[Shop/Charges] expiresAfter is 4 min, but Queues/Orders can deliver a message again for 31 min',
     );
     expect(() => synthesize(safe, Duration.minutes(31))).not.toThrow();
+  });
+
+  test('is not guessed at where the visibility timeout is a parameter', () => {
+    function unknown(stack) {
+      const visibilityTimeout = Duration.seconds(new CfnParameter(stack, 'Seconds', { type: 'Number' }).valueAsNumber);
+      return new SafeQueue(stack, 'Orders', { visibilityTimeout });
+    }
+    expect(() => synthesize(unknown, Duration.seconds(1))).not.toThrow();
   });
 
   test('is refused while the rounds of a backoff go on', () => {

@@ -45,6 +45,7 @@ test.each([
   ['no cap without reserved concurrency', undefined, [{}], [undefined]],
   ['all of it to one mapping', 10, [{}], [10]],
   ['equal parts, rounded down', 11, [{}, {}], [5, 5]],
+  ['the least that Lambda allows', 4, [{}, {}], [2, 2]],
   ['at most 1,000', 3000, [{}], [1000]],
   ['what an explicit cap leaves', 10, [{ maxConcurrency: 7 }, {}], [7, 3]],
   ['nothing to a disabled mapping', 10, [{ enabled: false }, {}], [undefined, 10]],
@@ -88,6 +89,9 @@ describe('a mapping that can outrun the reservation is warned of', () => {
   test.each([
     [5, pollers(10), 'Raise the reservation to 100 for its 10 pollers, or remove provisionedPollerConfig.'],
     [45, pollers(10), 'or lower maximumPollers to 4'],
+    [20, pollers(10), 'or lower maximumPollers to 2'],
+    [2, { maxConcurrency: 8 }, 'Raise the reservation to 8, or remove maxConcurrency'],
+    [1, { maxConcurrency: 8 }, 'Raise the reservation to 8.'],
     ['a parameter', pollers(10), 'need a reservation of at least 100'],
     ['a parameter', {}, 'Set maxConcurrency to at most the reservation'],
     [5, { maxConcurrency: 8 }, 'Raise the reservation to 8, or remove maxConcurrency'],
@@ -99,6 +103,8 @@ describe('a mapping that can outrun the reservation is warned of', () => {
     [100, pollers(10)],
     [undefined, pollers(10)],
     ['a parameter', { maxConcurrency: 5 }],
+    [5, { maxConcurrency: 5 }],
+    [5, { maxConcurrency: 8, enabled: false }],
     [5, {}],
   ])('but not a reservation of %s with %j', (reserved, options) => {
     expect(warningsFor(reserved, options)).toEqual([]);

@@ -1,4 +1,4 @@
-import { aws_iam as iam, aws_kms as kms, Duration } from 'aws-cdk-lib';
+import { aws_iam as iam, aws_kms as kms, Duration, Token } from 'aws-cdk-lib';
 import { arnOf, newFunction, newStack, propsOf, propsOfType, resources } from './support';
 import { PriorityQueue, QueueAlerts, SafeQueue } from '../../src';
 import { drill } from '../../src/testing';
@@ -113,4 +113,11 @@ test('with a function or a worker, it passes the checks and the drills', async (
   const { problems, results } = await drill(stack);
   expect(problems).toEqual([]);
   expect(results).toHaveLength(4 * 6);
+});
+
+test.each([
+  [{ highWeight: Token.asNumber({ Ref: 'Weight' }) }, 'highWeight is a token'],
+  [{ maxConcurrency: Token.asNumber({ Ref: 'Most' }) }, 'maxConcurrency is a token'],
+])('a split that is not known at synthesis fails (%#)', (options, message) => {
+  expect(() => consumed(options)).toThrow(message);
 });

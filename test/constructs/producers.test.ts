@@ -1,6 +1,7 @@
 import {
   aws_events as events,
   aws_events_targets as targets,
+  aws_iam as iam,
   aws_kms as kms,
   aws_s3 as s3,
   aws_s3_notifications as notifications,
@@ -11,7 +12,16 @@ import {
   Duration,
 } from 'aws-cdk-lib';
 import { SqsSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
-import { arnOf, keyGrants, newFunction, newStack, propsOfType, resources, statementsOf } from './support';
+import {
+  arnOf,
+  forThisAccount,
+  keyGrants,
+  newFunction,
+  newStack,
+  propsOfType,
+  resources,
+  statementsOf,
+} from './support';
 import { FifoWorkQueue, SafeQueue } from '../../src';
 
 const rule = (queue, props = {}) =>
@@ -54,7 +64,7 @@ test('a bucket and its queue share a key without the cycle that a plain queue ha
     return keyGrants(key, 's3.amazonaws.com');
   };
   expect(() => share(sqs.Queue)).toThrow(/dependency cycle|ircular/);
-  expect(share(SafeQueue)).not.toEqual([]);
+  expect(share(SafeQueue)).toContainEqual(expect.objectContaining({ Condition: forThisAccount }));
 });
 
 test('a rule may use the key of the queue that takes its failures', () => {
@@ -122,4 +132,19 @@ test.each([
   const queue = new SafeQueue(newStack(), 'Orders', props);
   produce(queue);
   expect(() => resources(queue.stack)).toThrow(problem);
+});
+
+test("a rule's other targets need no message group for the sake of a FIFO queue", () => {
+  const queue = new FifoWorkQueue(newStack(), 'Ledger', { contentBasedDeduplication: true });
+  groupedRule(queue).addTarget(new targets.SqsQueue(new SafeQueue(queue.stack, 'Audit')));
+  expect(() => resources(queue.stack)).not.toThrow();
+});
+
+test('a service that is denied is not taken for a sender under the AWS-managed key', () => {
+  const queue = new SafeQueue(newStack(), 'Orders', { encryption: sqs.QueueEncryption.KMS_MANAGED });
+  const principals = [new iam.ServicePrincipal('sns.amazonaws.com')];
+  queue.addToResourcePolicy(
+    new iam.PolicyStatement({ effect: iam.Effect.DENY, principals, actions: ['sqs:*'], resources: [queue.queueArn] }),
+  );
+  expect(() => resources(queue.stack)).not.toThrow();
 });

@@ -5,6 +5,7 @@ import {
   aws_kms as kms,
   aws_sns as sns,
   CfnOutput,
+  CfnParameter,
   NestedStack,
   Stack,
 } from 'aws-cdk-lib';
@@ -33,6 +34,7 @@ const admitsAlarms = expect.objectContaining({
   Effect: 'Allow',
   Principal: { Service: CLOUDWATCH },
   Action: 'sns:Publish',
+  Resource: { Ref: expect.any(String) },
   Condition: forThisAccount,
 });
 
@@ -222,4 +224,40 @@ test.each([
     new QueueAlerts(stack, 'Alerts', props(stack));
     resources(stack);
   }).toThrow(problem);
+});
+
+test('an alarm may have the five actions that CloudWatch allows', () => {
+  const { stack } = new SafeQueue(newStack(), 'Orders');
+  new QueueAlerts(stack, 'Alerts', { actions: [...'abcde'].map(action) });
+  expect(actionsIn(stack).map((actions) => actions.length)).toEqual([5, 5, 5]);
+});
+
+test('addresses outside a stack fail, since they need a topic', () => {
+  expect(() => new QueueAlerts(new App(), 'Alerts', { emails: ['a@example.com'] })).toThrow('emails needs a topic');
+});
+
+test('an address may be a parameter, and its topic accepts only TLS', () => {
+  const stack = newStack();
+  const { topic } = new QueueAlerts(stack, 'Alerts', { emails: [new CfnParameter(stack, 'OnCall').valueAsString] });
+  expect(propsOfType(stack, 'AWS::SNS::Subscription')).toMatchObject([{ Endpoint: { Ref: 'OnCall' } }]);
+  expect(statementsOf(topic)).toContainEqual(
+    expect.objectContaining({ Effect: 'Deny', Condition: { Bool: { 'aws:SecureTransport': 'false' } } }),
+  );
+});
+
+test('an alarm of your own tells of its recovery too', () => {
+  const stack = newStack();
+  const metric = new cloudwatch.Metric({ namespace: 'Shop', metricName: 'Lag' });
+  const own = new cloudwatch.Alarm(stack, 'Own', { metric, threshold: 1, evaluationPeriods: 1 });
+  const alerts = new QueueAlerts(stack, 'Alerts', { emails: ['a@example.com'], notifyOnRecovery: true });
+  alerts.addAlarm(own);
+  expect(propsOf(own).OKActions).toEqual([{ Ref: logicalId(alerts.topic) }]);
+});
+
+test("another topic's policies are not opened to CloudWatch", () => {
+  const { stack } = new SafeQueue(newStack(), 'Orders');
+  const { topicArn } = new sns.Topic(stack, 'Other');
+  const policy = new sns.CfnTopicInlinePolicy(stack, 'Inline', { topicArn, policyDocument: { Statement: [] } });
+  new QueueAlerts(stack, 'Alerts', { topic: new sns.Topic(stack, 'OnCall') });
+  expect(propsOf(policy).PolicyDocument.Statement).toEqual([]);
 });

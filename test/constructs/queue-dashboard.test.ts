@@ -1,4 +1,4 @@
-import { App, aws_sqs as sqs, Duration, Stack } from 'aws-cdk-lib';
+import { App, aws_sqs as sqs, CfnCondition, Duration, Fn, Stack } from 'aws-cdk-lib';
 import { logicalId, newFunction, newStack, propsOfType, resources, text } from './support';
 import { QueueDashboard, SafeQueue } from '../../src';
 
@@ -37,6 +37,36 @@ test('given the app, it shows the safe and plain queues of every stack', () => {
       .map(({ title }) => title)
       .filter((title) => title.startsWith('Depth')),
   ).toEqual(['Depth: Shop/Orders', 'Depth: Shop/Legacy']);
+});
+
+test('levels are drawn at their highest in each minute, and flows as sums', () => {
+  const stack = newStack();
+  new SafeQueue(stack, 'Orders');
+  new QueueDashboard(stack, 'Dashboard', { dashboardName: 'queues' });
+  const [, age, depth, flow] = widgetsIn(stack);
+  const readings = ({ metrics }) => metrics.map((metric) => `${metric.at(-1).stat} of ${metric.at(-1).period} s`);
+
+  expect([age, depth].flatMap(readings)).toEqual(Array(4).fill('Maximum of 60 s'));
+  expect(readings(flow)).toEqual(Array(3).fill('Sum of 60 s'));
+  expect(propsOfType(stack, 'AWS::CloudWatch::Dashboard')[0].DashboardName).toBe('queues');
+});
+
+test('a queue under a condition is left out, with its alarms', () => {
+  const stack = newStack();
+  new SafeQueue(stack, 'Orders');
+  new SafeQueue(stack, 'Trial').node.defaultChild.cfnOptions.condition = new CfnCondition(stack, 'Live', {
+    expression: Fn.conditionEquals(stack.region, 'eu-west-1'),
+  });
+  new QueueDashboard(stack, 'Dashboard');
+  expect(widgetsIn(stack)).toHaveLength(5);
+  expect(JSON.stringify(widgetsIn(stack))).not.toContain('Trial');
+});
+
+test('alarms are shown a hundred to a widget, which is the most that one holds', () => {
+  const stack = newStack();
+  for (let index = 0; index < 34; index++) new SafeQueue(stack, `Queue${index}`);
+  new QueueDashboard(stack, 'Dashboard');
+  expect(widgetsIn(stack).flatMap(({ alarms }) => alarms?.length ?? [])).toEqual([100, 2]);
 });
 
 test('more queues than a dashboard holds fail with the fix', () => {

@@ -27,10 +27,12 @@ const errorsIn = (stack) =>
     .findings.filter(({ severity }) => severity === 'error')
     .map(({ rule }) => rule);
 
-function allow(queue, props) {
+function grantOn(queue, props = {}) {
   const defaults = { principals: [new iam.ServicePrincipal('sns.amazonaws.com')], actions: ['sqs:SendMessage'] };
-  queue.addToResourcePolicy(new iam.PolicyStatement({ ...defaults, resources: [queue.queueArn], ...props }));
+  return new iam.PolicyStatement({ ...defaults, resources: [queue.queueArn], ...props });
 }
+
+const allow = (queue, props) => queue.addToResourcePolicy(grantOn(queue, props));
 
 describe("SQS's policy quotas", () => {
   function fedBy(count) {
@@ -54,6 +56,58 @@ describe("SQS's policy quotas", () => {
       ]);
     }
     expect(errorsIn(stack)).toEqual([]);
+  });
+
+  test.each([
+    ['ArnLike', 'aws:SourceArn', (index) => `arn:aws:s3:::uploads-${index}-*`],
+    ['StringEquals', 'aws:SourceArn', (index) => `arn:aws:s3:::uploads-${index}`],
+    ['StringEquals', 'aws:SourceAccount', accountNumber],
+  ])('grants under %s on %s become one, whether they list one value or several', (operator, key, valueOf) => {
+    const queue = new SafeQueue(newStack(), 'Jobs');
+    const values = times(23, valueOf);
+    for (const value of [values.slice(0, 2), ...values.slice(2)]) {
+      allow(queue, { conditions: { [operator]: { [key]: value } } });
+    }
+    expect(grantsOf(queue).map(({ Condition }) => Condition)).toEqual([{ [operator]: { [key]: values } }]);
+  });
+
+  test('so do the grants to 21 roles', () => {
+    const queue = new SafeQueue(newStack(), 'Jobs');
+    const roles = times(21, (index) => `arn:aws:iam::111122223333:role/Sender${index}`);
+    for (const role of roles) allow(queue, { principals: [new iam.ArnPrincipal(role)] });
+    expect(grantsOf(queue).map(({ Principal }) => Principal)).toEqual([{ AWS: roles }]);
+  });
+
+  test.each([
+    [
+      'a topic',
+      (stack) => new sns.Topic(stack, 'Source', { topicName: 'n' }).topicArn,
+      'arn:aws:sns:eu-south-2:111122223333:n',
+    ],
+    [
+      'a bucket',
+      (stack) => new s3.Bucket(stack, 'Source', { bucketName: 'uploads' }).bucketArn,
+      'arn:aws:s3:::uploads',
+    ],
+    [
+      'a rule',
+      (stack) => new events.CfnRule(stack, 'Source', { name: 'hourly' }).attrArn,
+      'arn:aws:events:eu-south-2:111122223333:rule/hourly',
+    ],
+    [
+      'a topic that CloudFormation names',
+      (stack) => new sns.CfnTopic(stack, 'Source').ref,
+      'arn:aws:sns:eu-south-2:111122223333:Shop-Source-1A2B3C4D5E6F',
+    ],
+  ])('a reference to %s counts for as many bytes as its ARN', (_, refer, arn) => {
+    function problemWith(sourceIn) {
+      const stack = new Stack(new App(), 'Shop', { env: { region: 'eu-south-2' } });
+      const conditions = { ArnEquals: { 'aws:SourceArn': [sourceIn(stack), 'x'.repeat(9000)] } };
+      allow(new SafeQueue(stack, 'Jobs'), { conditions });
+      return stack.node.findChild('Jobs').node.validate();
+    }
+    expect(problemWith(refer)).toEqual([expect.stringContaining('but SQS allows 8192')]);
+    expect(problemWith(refer)).toEqual(problemWith(() => arn));
   });
 
   test('statements that differ in more than their source stay apart, and one from an aspect is kept', () => {
@@ -114,6 +168,25 @@ describe('a sender in another stack', () => {
     for (const each of [queue, deadLetterQueue]) expect(grantsOf(each)).toMatchObject([{ Condition: forThisAccount }]);
     expect(stack.dependencies).toEqual([]);
     expect(errorsIn(stack)).not.toContain('delivery-denied');
+  });
+
+  test.each([
+    ['a bucket that does not notify the queue', (stack) => new s3.Bucket(stack, 'Uploads').bucketArn],
+    ['a rule with other targets', (stack) => route(stack, new targets.SqsQueue(new sqs.Queue(stack, 'Other'))).ruleArn],
+  ])('a grant to %s is not widened', (_, arnIn) => {
+    const queue = new SafeQueue(newStack(), 'Jobs');
+    allow(queue, { conditions: { ArnEquals: { 'aws:SourceArn': arnIn(elsewhere(queue.stack)) } } });
+    expect(grantsOf(queue).map(({ Condition }) => Object.keys(Condition))).toEqual([['ArnEquals']]);
+  });
+
+  test.each([
+    ['a denial', { effect: iam.Effect.DENY }, {}],
+    ['a grant with a further condition', {}, { StringEquals: { 'aws:SourceOrgID': 'o-a1b2c3d4e5' } }],
+  ])('%s is never widened to the account, even to avoid a cycle', (_, props, conditions) => {
+    const queue = new SafeQueue(newStack(), 'Jobs');
+    const { ruleArn } = route(elsewhere(queue.stack), new targets.SqsQueue(queue));
+    allow(queue, { ...props, conditions: { ArnEquals: { 'aws:SourceArn': ruleArn }, ...conditions } });
+    expect(() => resources(queue.stack)).toThrow(/cyclic reference/);
   });
 
   test('so is a bucket', () => {
@@ -219,12 +292,13 @@ describe('a FIFO topic that deduplicates by group', () => {
 });
 
 describe('a policy of your own', () => {
-  const denyPlainHttp = (queue, principal) =>
+  const denyPlainHttp = (queue, principal, props = {}) =>
     allow(queue, {
       effect: iam.Effect.DENY,
       principals: [principal],
       actions: ['sqs:*'],
       conditions: { Bool: { 'aws:SecureTransport': false } },
+      ...props,
     });
 
   test.each([
@@ -234,6 +308,31 @@ describe('a policy of your own', () => {
     const queue = new SafeQueue(newStack(), 'Jobs');
     denyPlainHttp(queue, principal);
     expect(statementsOf(queue)).toHaveLength(count);
+  });
+
+  test.each([
+    ['every queue gets no second statement', '*', 1],
+    ['another queue gets a statement for this one', 'arn:aws:sqs:us-east-1:111122223333:other', 2],
+  ])('that denies plain HTTP on %s', (_, resource, count) => {
+    const queue = new SafeQueue(newStack(), 'Jobs');
+    denyPlainHttp(queue, new iam.AnyPrincipal(), { resources: [resource] });
+    expect(statementsOf(queue)).toHaveLength(count);
+  });
+
+  test.each([
+    ['gives its logical ID away', (stack) => stack, "call overrideLogicalId('Own"],
+    [
+      'is first retained, if it is in another stack',
+      (stack) => new Stack(stack.node.root, 'Other'),
+      'policy: first deploy it',
+    ],
+  ])('beside addToResourcePolicy() fails, with the advice that it %s', (_, scopeOf, advice) => {
+    const queue = new SafeQueue(newStack(), 'Jobs');
+    const own = new sqs.QueuePolicy(scopeOf(queue.stack), 'Own', { queues: [queue] });
+    own.document.addStatements(grantOn(queue));
+    allow(queue, { actions: ['sqs:GetQueueUrl'] });
+    expect(() => resources(queue.stack)).toThrow(/Move the statements of \w+\/Own to addToResourcePolicy\(\)/);
+    expect(() => resources(queue.stack)).toThrow(advice);
   });
 
   test('may stand in two resources if their documents are the same, as the checks allow', () => {

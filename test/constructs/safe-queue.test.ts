@@ -1,6 +1,7 @@
 import {
   App,
   aws_kms as kms,
+  aws_sns as sns,
   aws_sqs as sqs,
   CfnCondition,
   Duration,
@@ -11,6 +12,8 @@ import {
   Stack,
   Tags,
 } from 'aws-cdk-lib';
+import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
+import { SqsSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import {
   arnOf,
   logicalId,
@@ -117,6 +120,23 @@ describe('defaults set once', () => {
     expect(removalOf(deadLetterQueueOf(inherits))).toEqual(['Delete', 'Delete']);
   });
 
+  test('a second call for one scope adds to the first', () => {
+    const stack = newStack();
+    SafeQueue.setDefaults(stack, { maxReceiveCount: 8 });
+    SafeQueue.setDefaults(stack, { retentionPeriod: Duration.days(2) });
+    const queue = new SafeQueue(stack, 'Orders');
+    expect(propsOf(queue)).toMatchObject({ MessageRetentionPeriod: 172_800, RedrivePolicy: { maxReceiveCount: 8 } });
+    expect(propsOf(deadLetterQueueOf(queue)).MessageRetentionPeriod).toBe(FOURTEEN_DAYS);
+  });
+
+  test('deadLettering: false overrides default retries, and leaves a subscription as it is', () => {
+    const stack = newStack();
+    SafeQueue.setDefaults(stack, { maxReceiveCount: 8 });
+    const queue = new SafeQueue(stack, 'Orders', { deadLettering: false });
+    new sns.Topic(stack, 'Events').addSubscription(new SqsSubscription(queue));
+    expect(JSON.stringify(resources(stack))).not.toContain('RedrivePolicy');
+  });
+
   test('defaults that come after a queue fail synthesis', () => {
     const stack = newStack();
     new SafeQueue(stack, 'Orders');
@@ -169,6 +189,13 @@ describe('dead-letter queues', () => {
   ])('a queue that is FIFO through %j gets an unnamed FIFO one', (props) => {
     const deadLetters = propsOf(deadLetterQueueOf(new SafeQueue(newStack(), 'Orders', props)));
     expect([deadLetters.FifoQueue, deadLetters.QueueName]).toEqual([true, undefined]);
+  });
+
+  test('a short-lived FIFO one does not shorten retention, since a FIFO message starts its age anew there', () => {
+    const stack = newStack();
+    const failures = new sqs.Queue(stack, 'Failures', { fifo: true, retentionPeriod: Duration.days(7) });
+    const queue = new FifoWorkQueue(stack, 'Ledger', { deadLetterQueue: { queue: failures, maxReceiveCount: 5 } });
+    expect(propsOf(queue).MessageRetentionPeriod).toBe(FOURTEEN_DAYS);
   });
 
   test('a shared one is protected and alarmed once', () => {
@@ -269,6 +296,14 @@ describe('TLS only', () => {
     expect(() => resources(stack)).toThrow('[Shop/Own] policyDocument does not list its statements plainly');
   });
 
+  test.each([
+    [RemovalPolicy.RETAIN, 'Retain'],
+    [RemovalPolicy.DESTROY, undefined],
+  ])('a policy that only requires TLS lives as long as its queue: %s', (removalPolicy, deletionPolicy) => {
+    const queue = new SafeQueue(newStack(), 'Orders', { enforceSSL: true, removalPolicy });
+    expect(resourceOf(queue.node.findChild('Policy')).DeletionPolicy).toBe(deletionPolicy);
+  });
+
   test('enforceSSL: true gives one statement, not two', () => {
     const queue = new SafeQueue(newStack(), 'Orders', { enforceSSL: true });
     expect(statementsOf(queue)).toEqual([tlsOnly(arnOf(queue))]);
@@ -300,6 +335,16 @@ describe('alarms', () => {
     });
     const ofTheQueue = [{ Name: 'QueueName', Value: { 'Fn::GetAtt': [logicalId(queue), 'QueueName'] } }];
     expect(Metrics.slice(1).map(({ MetricStat }) => MetricStat.Metric.Dimensions)).toEqual(Array(4).fill(ofTheQueue));
+  });
+
+  test('an alarm on metric math returns exactly one series, as CloudWatch requires', () => {
+    const stack = newStack();
+    const queue = new SafeQueue(stack, 'Orders');
+    newFunction(stack, 'Archiver').addEventSource(new SqsEventSource(deadLetterQueueOf(queue)));
+    const returnedBy = (alarm) => propsOf(alarm).Metrics.filter(({ ReturnData }) => ReturnData !== false);
+    for (const alarm of [queue.ageAlarm, queue.deadLetterAlarm]) {
+      expect(returnedBy(alarm)).toEqual([expect.objectContaining({ Expression: expect.anything() })]);
+    }
   });
 
   test('the dead-letter alarm fires on one visible message and shows the commands to run', () => {

@@ -1,4 +1,4 @@
-import { App, aws_sqs as sqs, CfnParameter, Duration, Stack, Token } from 'aws-cdk-lib';
+import { App, aws_sqs as sqs, CfnParameter, Duration, Fn, Stack, Token } from 'aws-cdk-lib';
 import { newFunction, newStack, resources } from './support';
 import { SafeQueue } from '../../src';
 
@@ -51,6 +51,18 @@ test.each([
   [{ processingTime: seconds(0) }, 'processingTime is 0 s', 'longer'],
   [{ processingTime: seconds(5), messagesPerReceive: 11 }, 'messagesPerReceive is 11', 'from 1 to 10'],
   [{ messagesPerReceive: 5 }, 'messagesPerReceive', 'Set processingTime'],
+  [{ heartbeat: true }, 'heartbeat describes a polling worker', 'Set processingTime'],
+  [{ maxReceiveCount: 3, deadLettering: false }, 'maxReceiveCount (3) and deadLettering: false', 'Keep one'],
+  [
+    { consumerTimeout: seconds(45), visibilityTimeout: seconds(30) },
+    'below consumerTimeout (45 s)',
+    'raise it to 4 min 30 s',
+  ],
+  [
+    { retentionPeriod: minutes(25), visibilityTimeout: minutes(5), maxReceiveCount: 5 },
+    'take 25 min',
+    'Raise retentionPeriod',
+  ],
   [
     { retentionPeriod: minutes(10), visibilityTimeout: minutes(5) },
     '5 deliveries 5 min apart take 25 min',
@@ -89,6 +101,7 @@ test.each([
 test.each([
   [{ fifo: true }, 'cannot have a FIFO dead-letter queue', 'Use a standard'],
   [{ retentionPeriod: minutes(20) }, 'Shop/Failures is 20 min', 'Remove that retentionPeriod'],
+  [{ retentionPeriod: minutes(25) }, 'retries take 25 min', 'Remove that retentionPeriod'],
   [{ redriveAllowPolicy: { redrivePermission: sqs.RedrivePermission.DENY_ALL } }, 'denyAll', 'Remove that policy'],
 ])('unfit dead-letter queue %# fails with the path, the value and the fix', (props, value, fix) => {
   const build = (stack) =>
@@ -96,6 +109,33 @@ test.each([
       deadLetterQueue: { queue: new sqs.Queue(stack, 'Failures', props), maxReceiveCount: 5 },
     });
   expectSynthesisError(errorOf(build), value, fix);
+});
+
+test.each([
+  ['a job of the 12 hours that SQS can hide a message for', { processingTime: hours(12), heartbeat: true }],
+  ['retries that take 1,000 deliveries', { retryFor: seconds(999 * 30), visibilityTimeout: seconds(30) }],
+  ['an age beyond retention, without alarms', { retentionPeriod: hours(1), maxMessageAge: hours(2), alarms: false }],
+  ['a FIFO name without fifo: true', { queueName: 'orders.fifo' }],
+])('synthesis accepts %s', (_, props) => {
+  expect(errorOf((stack) => new SafeQueue(stack, 'Orders', props))).toBe('no error');
+});
+
+test("an imported dead-letter queue's type is judged by its ARN, unless that is a token", () => {
+  const failInto = (arn) => (stack) =>
+    new SafeQueue(stack, 'Orders', {
+      fifo: true,
+      deadLetterQueue: { queue: sqs.Queue.fromQueueArn(stack, 'Failures', arn), maxReceiveCount: 5 },
+    });
+  expect(errorOf(failInto('arn:aws:sqs:us-east-1:111122223333:failures'))).toContain('cannot be the dead-letter queue');
+  expect(errorOf(failInto(Fn.importValue('FailuresArn')))).toBe('no error');
+});
+
+test('a dead-letter queue of your own cannot be combined with retryFor', () => {
+  const build = (stack) => {
+    const deadLetterQueue = { queue: new sqs.Queue(stack, 'Failures'), maxReceiveCount: 5 };
+    new SafeQueue(stack, 'Orders', { deadLetterQueue, retryFor: hours(1) });
+  };
+  expectSynthesisError(errorOf(build), 'retryFor (1 hour) and deadLetterQueue', 'Keep one');
 });
 
 test('a dead-letter queue in another Region fails synthesis', () => {
@@ -145,11 +185,14 @@ test('a token for messagesPerReceive is called one', () => {
 });
 
 describe('an override of the age alarm', () => {
+  const AT_LEAST = 'GreaterThanOrEqualToThreshold';
   const errorAfter = (override) =>
     errorOf((stack) => override(new SafeQueue(stack, 'Orders').ageAlarm.node.defaultChild));
 
   test.each([
     ['a property', (alarm) => (alarm.threshold = 3600)],
+    ['a threshold that 1 only equals', (alarm) => (alarm.threshold = 1)],
+    ['another operator', (alarm) => Object.assign(alarm, { threshold: 2, comparisonOperator: AT_LEAST })],
     ['a raw override', (alarm) => alarm.addPropertyOverride('Threshold', 3600)],
     ['a parameter', (alarm) => (alarm.threshold = new CfnParameter(alarm, 'Age', { type: 'Number' }).valueAsNumber)],
   ])('fails if it gives the threshold as an age, through %s', (_, override) => {
@@ -158,6 +201,13 @@ describe('an override of the age alarm', () => {
 
   test.each([
     ['its name', (alarm) => alarm.addPropertyOverride('AlarmName', 'orders')],
+    [
+      'a threshold that 1 reaches',
+      (alarm) => {
+        alarm.threshold = 1;
+        alarm.addPropertyOverride('ComparisonOperator', AT_LEAST);
+      },
+    ],
     ['a threshold that 1 exceeds', (alarm) => (alarm.threshold = 0.5)],
     [
       'the metric as well',

@@ -229,3 +229,17 @@ test('maxMessageAge may be a parameter', () => {
   const { Metrics } = propsOf(new SafeQueue(stack, 'Orders', { maxMessageAge }).ageAlarm);
   expect(text(Metrics[0].Expression)).toContain('(age > ${Age})');
 });
+
+test('with no consumer known, the visibility timeout is shortened until the retries fit the retention period', () => {
+  const queue = new SafeQueue(newStack(), 'Orders', { retentionPeriod: minutes(20), deliveryDelay: minutes(10) });
+  const { VisibilityTimeout, RedrivePolicy } = propsOf(queue);
+  expect(600 + VisibilityTimeout * RedrivePolicy.maxReceiveCount).toBeLessThan(1200);
+});
+
+test('a function is found behind a version', () => {
+  const stack = newStack();
+  const queue = new SafeQueue(stack, 'Orders');
+  const functionName = newFunction(stack, 'Worker', 20).currentVersion.functionArn;
+  new lambda.CfnEventSourceMapping(stack, 'Mapping', { functionName, eventSourceArn: queue.queueArn });
+  expect(visibilityOf(queue)).toBe(120);
+});
