@@ -37,6 +37,11 @@ test('the bundle knows its own file and folder, as the library that writes repai
   expect(launch().output).toBe(`${join(bundles, 'cli-check.js')}\n${bundles}\n`);
 });
 
+test('the bundle can export, as any CommonJS module can', () => {
+  writeBundle('exports.answer = 42; console.log(String(module.exports.answer));');
+  expect(launch().output).toBe('42\n');
+});
+
 test('an edit that keeps the length of the bundle does not run the old code', () => {
   launch();
   writeBundle('console.log("other"); process.exitCode = 1;');

@@ -9,7 +9,7 @@ import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 
 export interface CachedBundle {
-  /** Runs the bundle as a CommonJS module that exports nothing. */
+  /** Runs the bundle with all the names that Node gives a CommonJS module. */
   run(load: NodeJS.Require): void;
   /** Stores what has been compiled so far, unless it came from the cache. */
   save(): void;
@@ -19,10 +19,13 @@ export function compileWithCache(file: string, cacheFile: string): CachedBundle 
   const stamp = stampOf(file);
   const isEnabled = !process.env.NODE_DISABLE_COMPILE_CACHE;
   const cachedData = isEnabled ? readCache(cacheFile, stamp) : undefined;
-  const source = `(function (require, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`;
+  const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`;
   const script = new Script(source, { filename: file, cachedData });
   return {
-    run: (load) => script.runInThisContext()(load, file, dirname(file)),
+    run(load) {
+      const ownModule = { exports: {} };
+      script.runInThisContext()(ownModule.exports, load, ownModule, file, dirname(file));
+    },
     save() {
       const isStored = cachedData !== undefined && !script.cachedDataRejected;
       if (isEnabled && !isStored) writeCache(cacheFile, stamp, script);
