@@ -42,13 +42,13 @@ test('an alarm that cannot be evaluated may speak through a composite, and is no
 });
 
 test('a page that a suppressor might hold back is no pass', () => {
-  const pagedBy = (more: object) =>
-    drillWith('poison', [QUIET_ALARMS, { Any: composite('ALARM(${ParkedDepth})', more) }]);
+  const rule = 'ALARM(${JobsAge}) OR ALARM(${ParkedDepth})';
+  const pagedBy = (more: object) => drillWith('outage', [QUIET_ALARMS, { Any: composite(rule, more) }]);
   const periods = { ActionsSuppressorWaitPeriod: 60, ActionsSuppressorExtensionPeriod: 60 };
 
-  expect(pagedBy({}).verdict).toBe('pass');
+  expect(pagedBy({})).toMatchObject({ verdict: 'pass', summary: expect.stringContaining('Any') });
   expect(pagedBy({ ActionsSuppressor: 'maintenance', ...periods })).toMatchObject({
-    verdict: 'skip',
+    verdict: 'skipped',
     summary: expect.stringContaining('ActionsSuppressor'),
   });
 });
