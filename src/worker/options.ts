@@ -28,9 +28,15 @@ interface ReceiveInput {
   MessageSystemAttributeNames: 'All'[];
 }
 
+interface AttributesInput {
+  QueueUrl: string;
+  AttributeNames: 'VisibilityTimeout'[];
+}
+
 /** What the worker uses of `new SQS()` from `@aws-sdk/client-sqs`. */
 export interface WorkerClient {
   receiveMessage(input: ReceiveInput, options: { abortSignal: AbortSignal }): Promise<{ Messages?: WorkerMessage[] }>;
+  getQueueAttributes(input: AttributesInput): Promise<{ Attributes?: { VisibilityTimeout?: string } }>;
   deleteMessage(input: ReceiptInput): Promise<unknown>;
   changeMessageVisibility(input: ReceiptInput & { VisibilityTimeout: number }): Promise<unknown>;
 }

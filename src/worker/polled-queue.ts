@@ -1,22 +1,32 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Heartbeat, StopHeartbeat } from './heartbeat';
 import { Priority, PriorityWorkerOptions, WorkerMessage } from './options';
 import { SQS } from '../aws/limits';
 
 const PAUSE_AFTER_ERROR_MS = 5000;
 
+/** A message that was received, and stays hidden until it is processed or released. */
+export interface HeldMessage {
+  readonly message: WorkerMessage;
+  readonly stopHeartbeat: StopHeartbeat;
+}
+
 /** One of the worker's two queues. A call or job that fails is reported, and no method rejects for it. */
 export class PolledQueue {
   /** When the poll that is under way began. */
   public pollingSince: number | undefined;
+  private readonly heartbeat: Heartbeat;
 
   constructor(
     readonly priority: Priority,
     private readonly url: string,
     private readonly options: PriorityWorkerOptions,
-  ) {}
+  ) {
+    this.heartbeat = new Heartbeat(options.sqs, url, (error, message) => this.report(error, message));
+  }
 
   /** Always a long poll, since a short one can come back empty from a queue that is not. */
-  public async poll(max: number, abortSignal: AbortSignal): Promise<WorkerMessage[]> {
+  public async poll(max: number, abortSignal: AbortSignal): Promise<HeldMessage[]> {
     try {
       const { Messages = [] } = await this.options.sqs.receiveMessage(
         {
@@ -28,7 +38,7 @@ export class PolledQueue {
         },
         { abortSignal },
       );
-      return Messages;
+      return Messages.map((message) => ({ message, stopHeartbeat: this.heartbeat.start(message) }));
     } catch (error) {
       if (abortSignal.aborted) return [];
       this.report(error);
@@ -36,15 +46,20 @@ export class PolledQueue {
     }
   }
 
-  public process(message: WorkerMessage): Promise<void> {
+  public process({ message, stopHeartbeat }: HeldMessage): Promise<void> {
     return this.attempt(message, async () => {
-      await this.options.handle(message, this.priority);
+      try {
+        await this.options.handle(message, this.priority);
+      } finally {
+        await stopHeartbeat();
+      }
       await this.options.sqs.deleteMessage({ QueueUrl: this.url, ReceiptHandle: message.ReceiptHandle });
     });
   }
 
   /** Lets another worker have the message at once. */
-  public release(message: WorkerMessage): Promise<void> {
+  public async release({ message, stopHeartbeat }: HeldMessage): Promise<void> {
+    await stopHeartbeat();
     const input = { QueueUrl: this.url, ReceiptHandle: message.ReceiptHandle, VisibilityTimeout: 0 };
     return this.attempt(message, () => this.options.sqs.changeMessageVisibility(input));
   }

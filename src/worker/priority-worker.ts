@@ -1,6 +1,6 @@
 import { checkWorkerOptions } from './check-options';
-import { PriorityWorkerOptions, WorkerMessage } from './options';
-import { PolledQueue } from './polled-queue';
+import { PriorityWorkerOptions } from './options';
+import { HeldMessage, PolledQueue } from './polled-queue';
 import { SQS } from '../aws/limits';
 import { DEFAULT_HIGH_WEIGHT } from '../aws/sqs/priority';
 
@@ -9,7 +9,8 @@ const GRACE_MS = 100;
 
 /**
  * Consumes a high-priority and a low-priority queue. High goes first, but after `highWeight` high messages it is low's
- * turn. While one queue is empty, the other gets all the capacity.
+ * turn. While one queue is empty, the other gets all the capacity. A message's visibility timeout is extended
+ * while its job waits or runs, up to the 12 hours that SQS allows.
  *
  * Resolves once `signal` is aborted and the running jobs have finished.
  */
@@ -30,7 +31,7 @@ class PriorityWorker {
    * Messages that were received and wait for a slot, because their poll answered after the slots had filled.
    * There are at most `concurrency` of them, so none waits longer than one job.
    */
-  private readonly waiting: { queue: PolledQueue; message: WorkerMessage }[] = [];
+  private readonly waiting: { queue: PolledQueue; message: HeldMessage }[] = [];
   private runningJobs = 0;
   /** Each high message adds one, and each low message takes `highWeight` away. */
   private lowCredit = 0;

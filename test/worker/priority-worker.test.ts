@@ -141,6 +141,60 @@ test('a stop lets the running job finish, and hands back a message that had not 
   expect(high.receive().map(({ body, receiveCount }) => [body, receiveCount])).toEqual([['held', 2]]);
 });
 
+describe('a job of 10 s, under a visibility timeout of 3 s', () => {
+  const job = () => sleep(10_000);
+
+  test('runs once, and so does one that waits for its slot, although another worker is idle', async () => {
+    const { aws, high, low, state, start } = world();
+    low.send('running');
+    start({ job });
+    await aws.advance(0.5);
+    high.send('waiting');
+    await aws.advance(0.5);
+    start({ job });
+    await aws.advance(60);
+
+    expect(orderOf(state)).toBe('lh');
+    expect(low).toHaveProcessed(['running']);
+    expect(high).toHaveProcessed(['waiting']);
+    expect(state.errors).toEqual([]);
+  });
+
+  test('comes again within one visibility timeout of its failure', async () => {
+    const { aws, high, state, start } = world();
+    high.send('bad');
+    start({ concurrency: 2, job: () => job().then(() => Promise.reject(new Error('failed'))) });
+    await aws.advance(14);
+
+    expect(state.started.map(({ at }) => at > 10 && at <= 13)).toEqual([false, true]);
+  });
+
+  test('runs once although one extension fails', async () => {
+    const { aws, high, sqs, state, start } = world();
+    jest.spyOn(sqs, 'changeMessageVisibility').mockRejectedValueOnce(new Error('throttled'));
+    high.send('long');
+    start({ concurrency: 2, job });
+    await aws.advance(60);
+
+    expect(orderOf(state)).toBe('h');
+    expect(state.errors).toEqual(['high: throttled']);
+  });
+
+  test('runs once after an earlier message failed to read the timeout, which is then read no more', async () => {
+    const { aws, high, sqs, state, start } = world();
+    const read = jest.spyOn(sqs, 'getQueueAttributes').mockRejectedValueOnce(new Error('throttled'));
+    start({ concurrency: 2, job: ({ Body }) => Body === 'long' && job() });
+    for (const body of ['short', 'long', 'long']) {
+      high.send(body);
+      await aws.advance(20);
+    }
+
+    expect(orderOf(state)).toBe('hhh');
+    expect(state.errors).toEqual(['high: throttled']);
+    expect(read).toHaveBeenCalledTimes(2);
+  });
+});
+
 test.each([
   [{ sqs: new SQSClient() }, 'Pass new SQS(), not new SQSClient()'],
   [{ highQueueUrl: undefined }, 'highQueueUrl is undefined'],
@@ -171,5 +225,6 @@ test('the subpath loads nothing but Node', () => {
     write: false,
     metafile: true,
   });
-  expect(Object.values(metafile.outputs)[0].imports.map(({ path }) => path)).toEqual(['node:timers/promises']);
+  const loaded = Object.values(metafile.outputs)[0].imports.map(({ path }) => path);
+  expect(new Set(loaded)).toEqual(new Set(['node:timers/promises']));
 });
