@@ -6,7 +6,6 @@ import {
   CfnCondition,
   Duration,
   Fn,
-  PhysicalName,
   RemovalPolicies,
   RemovalPolicy,
   Stack,
@@ -150,11 +149,11 @@ describe('removal', () => {
   const family = (queue) => [queue, deadLetterQueueOf(queue), queue.encryptionMasterKey].map(removalOf);
 
   test.each([
-    [undefined, 'Retain'],
-    ['orders', 'RetainExceptOnCreate'],
-    [PhysicalName.GENERATE_IF_NEEDED, 'RetainExceptOnCreate'],
-  ])('a queue named %s has the deletion policy %s, and what it creates is retained', (queueName, deletion) => {
-    expect(family(new SafeQueue(newStack(), 'Orders', { queueName, encryption: sqs.QueueEncryption.KMS }))).toEqual([
+    [{}, 'Retain'],
+    [{ queueName: 'orders' }, 'Retain'],
+    [{ queueName: 'orders', removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE }, 'RetainExceptOnCreate'],
+  ])('a queue with %j has the deletion policy %s, and what it creates is retained', (props, deletion) => {
+    expect(family(new SafeQueue(newStack(), 'Orders', { ...props, encryption: sqs.QueueEncryption.KMS }))).toEqual([
       [deletion, 'Retain'],
       ['Retain', 'Retain'],
       ['Retain', 'Retain'],

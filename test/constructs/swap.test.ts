@@ -40,7 +40,7 @@ const CASES = {
   named: {
     build: (stack, Queue) => new Queue(stack, 'Orders', { queueName: 'orders' }),
     added: ADDED,
-    changed: { ...CHANGES, ...excused(ORDERS), [`${ORDERS}.DeletionPolicy`]: 'RetainExceptOnCreate' },
+    changed: { ...CHANGES, ...excused(ORDERS) },
   },
   'inferred-FIFO': {
     build: (stack, Queue) => new Queue(stack, 'Orders', { contentBasedDeduplication: true }),

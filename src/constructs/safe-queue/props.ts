@@ -78,7 +78,7 @@ export interface QueueDefaults extends QueueProtectionOptions {
    *
    * The dead-letter queue and the key take `RETAIN_ON_UPDATE_OR_DELETE` as `RETAIN`, since they have no name to free.
    *
-   * @default - `RETAIN`; for a queue with a `queueName`, `RETAIN_ON_UPDATE_OR_DELETE`
+   * @default RemovalPolicy.RETAIN
    */
   readonly removalPolicy?: RemovalPolicy;
 

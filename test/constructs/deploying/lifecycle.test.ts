@@ -5,9 +5,8 @@ import { BackoffRedrive, SafeQueue, SafeQueueAdoption } from '../../../src';
 
 const HOLD_DATA = ['AWS::SQS::Queue', 'AWS::KMS::Key', 'AWS::DynamoDB::Table'];
 const holdsData = ({ type }) => HOLD_DATA.includes(type);
-/** The plain queue that a topic subscribes is not ours, and a named queue has to give its name back. */
+/** The plain queue that a topic subscribes is not ours. */
 const isOurs = ({ physicalId }) => !physicalId.startsWith('LegacyFA07BB5D');
-const isUnnamed = ({ physicalId }) => physicalId !== 'orders';
 const lostFrom = (account, resources) => resources.filter(({ physicalId }) => !account.live.has(physicalId));
 
 describe.each(Object.entries(APPS))('%s', (_, build) => {
@@ -17,7 +16,9 @@ describe.each(Object.entries(APPS))('%s', (_, build) => {
     const account = new Account();
     const created = account.deployAndRollBack(template).filter(holdsData).filter(isOurs);
     expect(created).not.toEqual([]);
-    expect(lostFrom(account, created.filter(isUnnamed))).toEqual([]);
+    expect(lostFrom(account, created)).toEqual([]);
+    // The manual's step for a named queue: move its messages out, and delete it.
+    account.live.delete('orders');
     expect(() => account.deploy(template)).not.toThrow();
   });
 
@@ -68,12 +69,35 @@ describe.each([
   });
 });
 
-test("a user's named dead-letter queue does not block the next attempt", () => {
-  const template = templateOf((stack) => {
-    const queue = new sqs.Queue(stack, 'Failures', { queueName: 'failures' });
-    new SafeQueue(stack, 'Orders', { deadLetterQueue: { queue, maxReceiveCount: 5 } });
+describe.each([
+  ['a queue', (stack, props) => new SafeQueue(stack, 'Orders', props)],
+  [
+    'an adopted queue',
+    (stack, props) => {
+      new sqs.Queue(stack, 'Orders', props);
+      new SafeQueueAdoption(stack, 'Adoption');
+    },
+  ],
+  [
+    "a user's dead-letter queue",
+    (stack, props) => {
+      const queue = new sqs.Queue(stack, 'Failures', props);
+      new SafeQueue(stack, 'Orders', { deadLetterQueue: { queue, maxReceiveCount: 5 } });
+    },
+  ],
+])('%s with a name, whose creation is rolled back', (_, build) => {
+  function retryWith(removalPolicy) {
+    const template = templateOf((stack) => build(stack, { queueName: 'named', removalPolicy }));
+    const account = new Account();
+    account.deployAndRollBack(template);
+    return () => account.deploy(template);
+  }
+
+  test('is kept, so the next attempt is refused', () => {
+    expect(retryWith(undefined)).toThrow('named already exists');
   });
-  const account = new Account();
-  account.deployAndRollBack(template);
-  expect(() => account.deploy(template)).not.toThrow();
+
+  test('gives its name back under RETAIN_ON_UPDATE_OR_DELETE', () => {
+    expect(retryWith(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE)).not.toThrow();
+  });
 });

@@ -1,16 +1,9 @@
-import { aws_kms as kms, aws_sqs as sqs, CfnDeletionPolicy, Intrinsic, RemovalPolicy, Tokenization } from 'aws-cdk-lib';
+import { aws_kms as kms, aws_sqs as sqs, CfnDeletionPolicy, RemovalPolicy } from 'aws-cdk-lib';
 import { Mark } from '../synthesis/mark';
 import { cfnQueueOf } from '../synthesis/resources';
-import { resolveLazy } from '../synthesis/tokens';
 
-/**
- * The default for a resource whose name CloudFormation generates. It is retained even when the update that added it is
- * rolled back, since it may hold live messages by then. The next attempt makes another under a new name.
- */
+/** Keeps a resource even when the deployment that added it is rolled back, since it may hold live messages by then. */
 export const DEFAULT_REMOVAL = RemovalPolicy.RETAIN;
-
-/** A named queue that outlived the rollback of its creation would make the next attempt fail. */
-const DEFAULT_REMOVAL_IF_NAMED = RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE;
 
 /** The removal policy that a queue hands on to its FOLLOWERS. */
 const INHERITED_POLICY = new Mark<RemovalPolicy>('removalPolicy');
@@ -22,9 +15,8 @@ const FOLLOWERS = new Mark<readonly sqs.Queue[]>('removalFollowers');
  * the policy too, because retained messages are unreadable without it.
  */
 export function applyRemoval(queue: sqs.Queue, given: RemovalPolicy | undefined): void {
-  const resource = cfnQueueOf(queue);
-  const policy = given ?? (isNamed(resource) ? DEFAULT_REMOVAL_IF_NAMED : DEFAULT_REMOVAL);
-  resource.applyRemovalPolicy(policy);
+  const policy = given ?? DEFAULT_REMOVAL;
+  cfnQueueOf(queue).applyRemovalPolicy(policy);
 
   const inherited = removalForUnnamed(policy);
   const key = queue.node.tryFindChild('Key');
@@ -34,19 +26,9 @@ export function applyRemoval(queue: sqs.Queue, given: RemovalPolicy | undefined)
   for (const follower of FOLLOWERS.get(queue) ?? []) follower.applyRemovalPolicy(inherited);
 }
 
-/**
- * CDK gives an unnamed queue a token that resolves to undefined. Any other token, such as `GENERATE_IF_NEEDED`, may
- * become a name.
- */
-function isNamed(resource: sqs.CfnQueue): boolean {
-  const { queueName } = resource;
-  const isFixed = Tokenization.reverse(queueName, { failConcat: false }) instanceof Intrinsic;
-  return (isFixed ? resolveLazy(resource, queueName) : queueName) !== undefined;
-}
-
 /** What a resource without a name takes from the removal policy of the queue that it serves. */
 export function removalForUnnamed(policy: RemovalPolicy | undefined): RemovalPolicy {
-  return policy === undefined || policy === DEFAULT_REMOVAL_IF_NAMED ? DEFAULT_REMOVAL : policy;
+  return policy === undefined || policy === RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE ? DEFAULT_REMOVAL : policy;
 }
 
 /** Has a queue that we made for the source follow each removal policy that the source is given, before or after. */
