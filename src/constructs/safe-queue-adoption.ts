@@ -28,8 +28,8 @@ export interface SafeQueueAdoptionProps extends QueueDefaults {
  *
  * The scope is the construct that it is created in. What a queue sets for itself is kept, except the removal policy
  * `DESTROY`, which cannot be told from CDK's default. A queue that takes others' failures is protected as a dead-letter
- * queue: it gets the dead-letter alarms, and no dead-letter queue of its own. An SNS subscription without a dead-letter
- * queue gets one. Event source mappings, imported queues and bare `CfnQueue`s are not edited.
+ * queue: it gets the dead-letter alarms, and no dead-letter queue of its own. An SNS subscription, rule or schedule
+ * without a dead-letter queue gets one. Event source mappings, imported queues and bare `CfnQueue`s are not edited.
  */
 export class SafeQueueAdoption extends Construct {
   private readonly excluded: ReadonlySet<IConstruct>;

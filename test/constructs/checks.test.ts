@@ -103,7 +103,7 @@ const VARIANTS = {
 };
 
 function faultsOf(build, topicProps = {}) {
-  const app = new App({ context: { '@aws-cdk/aws-events:eventsTargetQueueSameAccount': true } });
+  const app = new App();
   const ops = new Stack(app, 'Ops');
   const topic = new sns.Topic(ops, 'OnCall', { enforceSSL: true, masterKey: new kms.Key(ops, 'Key'), ...topicProps });
   topic.addSubscription(new EmailSubscription('on-call@example.com'));

@@ -53,16 +53,14 @@ test('a bucket and a rule feed a queue with a customer key', () => {
 
   const uploads = new SafeQueue(stack, 'Uploads', { encryptionMasterKey: key });
   bucket.addObjectCreatedNotification(new SqsDestination(uploads));
-  rule.addTarget(
-    new SqsQueue(uploads, { deadLetterQueue: new SafeQueue(stack, 'Undelivered', { deadLettering: false }) }),
-  );
+  rule.addTarget(new SqsQueue(uploads));
 
   expect(statementsOf(uploads).map(({ Principal }) => Principal.Service)).toEqual([
     's3.amazonaws.com',
     'events.amazonaws.com',
     undefined,
   ]);
-  expect(stack.node.findChild('Undelivered').node.tryFindChild('DepthAlarm')).toBeDefined();
+  expect(statementsOf(uploads.deadLetterQueue.queue)[0].Principal.Service).toBe('events.amazonaws.com');
 });
 
 test('the error on the page is the one that synthesis gives', () => {

@@ -3,7 +3,8 @@ import { aws_sqs as sqs, Duration, RemovalPolicy } from 'aws-cdk-lib';
 /** How a queue dead-letters and alarms. */
 export interface QueueProtectionOptions {
   /**
-   * Whether a queue that is given no dead-letter queue gets one, and likewise its SNS subscriptions.
+   * Whether a queue that is given no dead-letter queue gets one, and likewise the SNS subscriptions, rules and
+   * schedules that send to it.
    *
    * Without one, a message that always fails is retried until it expires.
    *

@@ -3,15 +3,15 @@ import {
   aws_iam as iam,
   aws_kms as kms,
   aws_lambda as lambda,
-  aws_scheduler as scheduler,
   aws_sqs as sqs,
   CfnResource,
   Stack,
 } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
+import { roleOfSchedule } from './eventbridge-senders';
 import { FAILURE_QUEUE_SETTINGS } from '../../../aws/failure-queues';
 import { deadLetterUsersOf } from '../queue/dead-letter-users';
-import { referencedResources, resolveLazy } from '../synthesis/tokens';
+import { referencedResources } from '../synthesis/tokens';
 
 const S3 = 's3.amazonaws.com';
 const KEY_USE = ['kms:Decrypt', 'kms:GenerateDataKey*'];
@@ -53,14 +53,7 @@ function sendingRoleOf(sender: CfnResource): iam.IGrantable | undefined {
   if (sender.cfnResourceType === 'AWS::Lambda::Function') {
     return sender.node.scope instanceof lambda.Function ? sender.node.scope : undefined;
   }
-  if (sender.cfnResourceType !== 'AWS::Scheduler::Schedule') return undefined;
-  const { roleArn } = resolveLazy(
-    sender,
-    (sender as scheduler.CfnSchedule).target,
-  ) as scheduler.CfnSchedule.TargetProperty;
-  return referencedResources(sender, roleArn)
-    .map(({ node }) => node.scope)
-    .find((role) => role instanceof iam.Role);
+  return sender.cfnResourceType === 'AWS::Scheduler::Schedule' ? roleOfSchedule(sender) : undefined;
 }
 
 /**

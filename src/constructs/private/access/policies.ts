@@ -15,6 +15,7 @@ export type CfnPolicy = sqs.CfnQueuePolicy | sqs.CfnQueueInlinePolicy | sns.CfnT
 export interface JsonStatement {
   readonly Sid?: string;
   readonly Effect?: string;
+  readonly Principal?: { readonly Service?: unknown };
   readonly Condition?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
 }
 

@@ -1,28 +1,19 @@
 /** Finds the services that send to a queue, and those of them that AWS would reject or that would deliver nothing. */
-import {
-  aws_events as events,
-  aws_scheduler as scheduler,
-  aws_sns as sns,
-  aws_sqs as sqs,
-  CfnResource,
-} from 'aws-cdk-lib';
+import { aws_sns as sns, aws_sqs as sqs } from 'aws-cdk-lib';
+import { EVENTBRIDGE_PRINCIPAL, targetsSendingTo } from './eventbridge-senders';
 import { policiesOf, statementsOf } from './policies';
 import { FifoDelivery, FifoObstacle, fifoObstaclesTo } from '../../../aws/fifo-senders';
 import { SNS_PRINCIPAL } from '../../../aws/sns/principal';
 import { deadLetterUsersOf } from '../queue/dead-letter-users';
 import { ResourceIndex } from '../synthesis/resource-index';
 import { cfnQueueOf, ownerPathOf } from '../synthesis/resources';
-import { referencedResources, resolveLazy } from '../synthesis/tokens';
+import { referencedResources } from '../synthesis/tokens';
 
 const SUBSCRIPTION = 'AWS::SNS::Subscription';
 const AWS_MANAGED_KEY = 'alias/aws/sqs';
 const S3_PRINCIPAL = 's3.amazonaws.com';
 /** The services that send in their own name. A schedule sends as a role, so it is not among them. */
-const SERVICE_PRODUCERS = [SNS_PRINCIPAL, S3_PRINCIPAL, 'events.amazonaws.com'];
-const EVENTBRIDGE_SENDERS = [
-  { via: 'rule', type: 'AWS::Events::Rule' },
-  { via: 'schedule', type: 'AWS::Scheduler::Schedule' },
-] as const;
+const SERVICE_PRODUCERS = [SNS_PRINCIPAL, S3_PRINCIPAL, EVENTBRIDGE_PRINCIPAL];
 
 const FIFO_WORDING: Readonly<Record<FifoObstacle, (sender: string) => string>> = {
   'standard-topic': (topic) =>
@@ -37,12 +28,6 @@ const FIFO_WORDING: Readonly<Record<FifoObstacle, (sender: string) => string>> =
   'no-message-group': (sender) =>
     `The queue is FIFO, but the target of ${sender} has no messageGroupId. Give the target one.`,
 };
-
-/** What a rule's target and a schedule's have in common. */
-interface Target {
-  readonly arn?: unknown;
-  readonly sqsParameters?: { readonly messageGroupId?: string };
-}
 
 export function producerProblems(queue: sqs.Queue): string[] {
   const hasManagedKey = cfnQueueOf(queue).kmsMasterKeyId === AWS_MANAGED_KEY;
@@ -84,18 +69,12 @@ export function allowedServices(queue: sqs.Queue): string[] {
 }
 
 function eventBridgeProblems(queue: sqs.Queue): string[] {
-  const resource = cfnQueueOf(queue);
-  const resources = ResourceIndex.of(queue);
-  const contentBasedDeduplication = Boolean(resource.contentBasedDeduplication);
-  const problems: string[] = [];
-  for (const { via, type } of EVENTBRIDGE_SENDERS) {
-    for (const sender of resources.referringTo(resource, type, targetArnsOf)) {
-      const targets = targetsOf(sender).filter(({ arn }) => resources.queuesIn(sender, arn).includes(resource));
-      const hasMessageGroup = targets.every((target) => target.sqsParameters?.messageGroupId);
-      problems.push(...fifoDeliveryProblems(sender.node.path, { via, hasMessageGroup, contentBasedDeduplication }));
-    }
-  }
-  return problems;
+  const contentBasedDeduplication = Boolean(cfnQueueOf(queue).contentBasedDeduplication);
+  const problems = targetsSendingTo(queue).flatMap(({ via, sender, target }) => {
+    const hasMessageGroup = Boolean(target.sqsParameters?.messageGroupId);
+    return fifoDeliveryProblems(sender.node.path, { via, hasMessageGroup, contentBasedDeduplication });
+  });
+  return [...new Set(problems)];
 }
 
 function bucketProblems(queue: sqs.Queue): string[] {
@@ -127,13 +106,4 @@ function topicsOf(subscriptions: readonly sns.CfnSubscription[]): sns.CfnTopic[]
   return subscriptions
     .flatMap((subscription) => referencedResources(subscription, subscription.topicArn))
     .filter((topic) => topic.cfnResourceType === 'AWS::SNS::Topic') as sns.CfnTopic[];
-}
-
-function targetsOf(sender: CfnResource): Target[] {
-  const targets = (sender as events.CfnRule).targets ?? (sender as scheduler.CfnSchedule).target;
-  return [resolveLazy(sender, targets) ?? []].flat() as Target[];
-}
-
-function targetArnsOf(sender: CfnResource): unknown[] {
-  return targetsOf(sender).map(({ arn }) => arn);
 }

@@ -25,9 +25,16 @@ export function isDeadLetterQueue(queue: sqs.IQueue): boolean {
 /**
  * Makes a dead-letter queue under the source, of the same type and with the same encryption, unless that key is in
  * another account or Region.
+ *
+ * The last argument overrides the type, for a sender that takes only a standard queue.
  */
-export function createDeadLetterQueue(source: sqs.IQueue, id: string, settings: QueueDefaults): sqs.Queue {
-  const { fifo, encryptionType, encryptionMasterKey } = source;
+export function createDeadLetterQueue(
+  source: sqs.IQueue,
+  id: string,
+  settings: QueueDefaults,
+  { fifo }: { fifo: boolean } = source,
+): sqs.Queue {
+  const { encryptionType, encryptionMasterKey } = source;
   const isElsewhere = areDifferentEnvironments(source.env, Stack.of(source));
   const encryption = isElsewhere ? {} : { encryption: encryptionType, encryptionMasterKey };
   const fifoSettings = fifo ? fifoSettingsFor(source) : {};

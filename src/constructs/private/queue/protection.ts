@@ -13,6 +13,7 @@ import {
 import { QueueDefaults, SafeQueueProps } from '../../safe-queue/props';
 import { stalledConsumerAlarm } from '../monitoring/stalled-consumer-alarm';
 import { admitRegionalPrincipals, protectSubscriptions } from '../subscriptions/existing-subscriptions';
+import { protectTargets } from '../subscriptions/existing-targets';
 import { beforeSynth } from '../synthesis/before-synth';
 import { failSynthesisOn } from '../synthesis/errors';
 import { Mark } from '../synthesis/mark';
@@ -54,9 +55,14 @@ export function protectQueue(queue: sqs.Queue, settings: SafeQueueProps): Protec
   const createAgeAlarm: Protection['createAgeAlarm'] = (scope, id) => stalledConsumerAlarm(scope, id, timing);
   const ageAlarm = alarms ? createAgeAlarm(queue, 'AgeAlarm') : undefined;
 
-  // The rest depends on the subscriptions and consumers, which may be declared after the queue.
-  if (deadLettering) beforeSynth(queue, 'connect', () => protectSubscriptions(queue, settings, createdDeadLetterQueue));
-  beforeSynth(queue, 'connect', () => admitRegionalPrincipals(queue));
+  // The rest depends on the producers and consumers, which may be declared after the queue.
+  beforeSynth(queue, 'connect', () => {
+    if (deadLettering) {
+      protectSubscriptions(queue, settings, createdDeadLetterQueue);
+      protectTargets(queue, settings, createdDeadLetterQueue);
+    }
+    admitRegionalPrincipals(queue);
+  });
   beforeSynth(queue, 'complete', () => {
     if (actsAsDeadLetterQueue(timing)) {
       alarmOnDeadLetters(queue, settings);

@@ -1,5 +1,5 @@
-import { Annotations, aws_iam as iam, aws_sns as sns, aws_sqs as sqs } from 'aws-cdk-lib';
-import { deliveryFailuresOf } from './delivery-failures';
+import { Annotations, aws_sns as sns, aws_sqs as sqs } from 'aws-cdk-lib';
+import { deliveryFailuresOf, grantToSend } from './delivery-failures';
 import { SNS_PRINCIPAL, snsPrincipalBetween } from '../../../aws/sns/principal';
 import { QueueDefaults } from '../../safe-queue/props';
 import { allowKeyUse } from '../access/key-access';
@@ -79,15 +79,6 @@ function sendFailuresTo(failures: sqs.IQueue, subscription: sns.CfnSubscription,
   if (failures.encryptionMasterKey) allowKeyUse(failures, failures.encryptionMasterKey, SNS_PRINCIPAL, account);
   subscription.redrivePolicy = { deadLetterTargetArn: failures.queueArn };
   subscription.node.addDependency(policyDependable!);
-}
-
-function grantToSend(service: string, queue: sqs.IQueue, conditions: iam.Conditions): iam.PolicyStatement {
-  return new iam.PolicyStatement({
-    principals: [new iam.ServicePrincipal(service)],
-    actions: ['sqs:SendMessage'],
-    resources: [queue.queueArn],
-    conditions,
-  });
 }
 
 function topicRegionOf(subscription: sns.CfnSubscription): string {
