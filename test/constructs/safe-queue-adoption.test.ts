@@ -33,6 +33,7 @@ import {
   warnings,
 } from './support';
 import { QueueAlerts, SafeQueue, SafeQueueAdoption } from '../../src';
+import { readTopology } from '../../src/template';
 
 const childrenOf = (queue) => queue.node.children.map(({ node }) => node.id).sort();
 
@@ -229,6 +230,19 @@ describe('an SNS subscription', () => {
     expect(statementsOf(queue.deadLetterQueue.queue)[0].Condition).toEqual(forThisAccount);
   });
 
+  test("in a stack that names no Region gets one when that is deployed in the topic's Region", () => {
+    const stack = newStack();
+    const topic = sns.Topic.fromTopicArn(stack, 'Events', 'arn:aws:sns:eu-west-1:111122223333:events');
+    topic.addSubscription(new SqsSubscription(new sqs.Queue(stack, 'Orders')));
+    new SafeQueueAdoption(stack, 'Adoption');
+    const { directory } = (stack.node.root as App).synth();
+    const deadLettersIn = (region) => readTopology([directory], { region }).all('route')[0].deadLetterArn;
+
+    expect(deadLettersIn('eu-west-1')).toMatch(/^arn:aws:sqs:eu-west-1:.*OrdersDeadLetterQueue/);
+    expect(deadLettersIn('us-east-1')).toBeUndefined();
+    expect(warnings(stack)).toContainEqual(expect.stringContaining('only if its stack is deployed in eu-west-1'));
+  });
+
   test('to a topic in another Region is left alone, with a warning', () => {
     const stack = new Stack(new App(), 'Shop', { env: { account: '111122223333', region: 'eu-west-1' } });
     const topic = sns.Topic.fromTopicArn(stack, 'Events', 'arn:aws:sns:us-east-1:111122223333:events');
@@ -244,10 +258,6 @@ describe('an SNS subscription', () => {
     new sns.Subscription(topic.stack, 'Subscription', { topic, protocol: sns.SubscriptionProtocol.SQS, endpoint });
 
   test.each([
-    [
-      "the topic is in us-east-1 and the queue's stack names no Region",
-      (stack) => subscribeByArn(importedTopic(stack, 'us-east-1'), new sqs.Queue(stack, 'Orders').queueArn),
-    ],
     [
       'SNS cannot use the key of the queue',
       (stack) => {

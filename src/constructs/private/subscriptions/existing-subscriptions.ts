@@ -1,4 +1,4 @@
-import { Annotations, aws_sns as sns, aws_sqs as sqs } from 'aws-cdk-lib';
+import { Annotations, Aws, aws_sns as sns, aws_sqs as sqs, CfnCondition, Fn } from 'aws-cdk-lib';
 import { deliveryFailuresOf, grantToSend } from './delivery-failures';
 import { SNS_PRINCIPAL, snsPrincipalBetween } from '../../../aws/sns/principal';
 import { QueueDefaults } from '../../safe-queue/props';
@@ -7,6 +7,8 @@ import { allowedServices, subscriptionsOf } from '../access/producers';
 import { areDifferentEnvironments, areKnownToDiffer } from '../synthesis/environments';
 import { cfnQueueOf, ownerPathOf, shareCondition } from '../synthesis/resources';
 import { literal, referencedResources, resolveLazy } from '../synthesis/tokens';
+
+const UNPROTECTED = 'cdk-safe-queues:unprotectedSubscription';
 
 /**
  * Gives a dead-letter queue to each of the queue's SNS subscriptions that has none, in place.
@@ -19,13 +21,15 @@ export function protectSubscriptions(queue: sqs.Queue, settings: QueueDefaults, 
     const obstacle = obstacleTo(queue, subscription);
     if (obstacle) {
       Annotations.of(subscription).addWarningV2(
-        'cdk-safe-queues:unprotectedSubscription',
+        UNPROTECTED,
         `SNS discards what it cannot deliver to ${queue.node.path}, and no dead-letter queue was added because ` +
           `${obstacle}. Give ${ownerPathOf(subscription)} a deadLetterQueue in its account and its topic's Region.`,
       );
-    } else {
-      sendFailuresTo(deliveryFailuresOf(queue, settings, created), subscription, queue);
+      continue;
     }
+    sendFailuresTo(deliveryFailuresOf(queue, settings, created), subscription, queue);
+    const region = literal(topicRegionOf(subscription));
+    if (region && literal(queue.stack.region) === undefined) redriveOnlyIn(region, subscription);
   }
 }
 
@@ -54,9 +58,6 @@ function obstacleTo(queue: sqs.Queue, subscription: sns.CfnSubscription): string
   if (areDifferentEnvironments({ account: stack.account, region }, queue.stack)) {
     return 'the queue is in another account or Region';
   }
-  if (literal(region) !== undefined && literal(queue.stack.region) === undefined) {
-    return `the topic is in ${region} and the queue's stack names no Region`;
-  }
   if (queue.encryptionType === sqs.QueueEncryption.KMS_MANAGED) return 'SNS cannot use the key of the queue';
   // A first reference to the queue's stack could close a cycle.
   if (stack !== queue.stack && referencedResources(subscription, subscription.endpoint).length === 0) {
@@ -79,6 +80,19 @@ function sendFailuresTo(failures: sqs.IQueue, subscription: sns.CfnSubscription,
   if (failures.encryptionMasterKey) allowKeyUse(failures, failures.encryptionMasterKey, SNS_PRINCIPAL, account);
   subscription.redrivePolicy = { deadLetterTargetArn: failures.queueArn };
   subscription.node.addDependency(policyDependable!);
+}
+
+/** SNS takes a dead-letter queue only in the topic's Region, and a stack that names none may be deployed in any. */
+function redriveOnlyIn(region: string, subscription: sns.CfnSubscription): void {
+  const isInTopicRegion = new CfnCondition(subscription, 'IsInTopicRegion', {
+    expression: Fn.conditionEquals(Aws.REGION, region),
+  });
+  subscription.redrivePolicy = Fn.conditionIf(isInTopicRegion.logicalId, subscription.redrivePolicy, Aws.NO_VALUE);
+  Annotations.of(subscription).addWarningV2(
+    UNPROTECTED,
+    `The subscription has a dead-letter queue only if its stack is deployed in ${region}, where its topic is. ` +
+      `Name that Region in the stack's env, or else give ${ownerPathOf(subscription)} a deadLetterQueue there.`,
+  );
 }
 
 function topicRegionOf(subscription: sns.CfnSubscription): string {
