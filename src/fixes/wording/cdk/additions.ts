@@ -99,7 +99,7 @@ function describeRedrive(fix: Extract<AddFix, { kind: 'add-dead-letter-queue' }>
 function newQueueCode(id: string, retention: number, fifo: boolean | undefined): string {
   const props = [
     `retentionPeriod: ${durationCode(retention)}`,
-    'removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE',
+    'removalPolicy: RemovalPolicy.RETAIN',
     ...(fifo ? ['fifo: true'] : []),
   ];
   return `new sqs.Queue(this, ${id}, { ${props.join(', ')} })`;
