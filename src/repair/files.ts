@@ -18,7 +18,8 @@ export interface FileChange {
 
 /** The template, or why it must not be edited. */
 export function openTemplate(file: string, isDryRun: boolean): TemplateText | Obstacle {
-  const realPath = accessing(file, () => realpathSync(file));
+  // In an assembly the name may have had a secret cut from it, and so lead to no file.
+  const realPath = isAssembly(dirname(file)) ? file : accessing(file, () => realpathSync(file));
   if (isAssembly(dirname(realPath))) return { kind: 'build-output', builder: 'cdk' };
   const bytes = accessing(file, () => readFileSync(file));
   // Other bytes would not survive being decoded and encoded again.

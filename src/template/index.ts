@@ -120,7 +120,7 @@ function readingOf({ stacks, ...files }: FoundStacks, options: ReadOptions): Rea
   // A parameter that no template declares may belong to one that could not be read.
   const usable = files.unreadable.length > 0 ? declaredIn(stacks, options) : options;
   const resolution = resolutionOf(stacks, usable);
-  const read = new Set(resolution.stacks.map(({ document }) => document.file));
+  const read = new Set(resolution.stacks.map(({ shownFile }) => shownFile));
   return { topology: withProductionOf(resolution, stacks, usable), files: { ...files, read: [...read] }, stacks };
 }
 

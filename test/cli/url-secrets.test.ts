@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { SNS } from '@aws-sdk/client-sns';
-import { App, Duration, Stack } from 'aws-cdk-lib';
+import { App, Duration, NestedStack, Stack } from 'aws-cdk-lib';
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import * as lambda from 'aws-cdk-lib/aws-lambda';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
@@ -33,6 +33,8 @@ function appPaging(name: string, urls: string[], { broken = false, withChildren 
     const subscription = topic.addSubscription(new UrlSubscription(url, { deadLetterQueue: undelivered }));
     if (!withChildren) continue;
     new sqs.Queue(subscription, 'Plain');
+    // CDK names its template file after its path. With the long URL, no file system would take that name.
+    if (url !== LONG) new sqs.Queue(new NestedStack(subscription, 'Inner'), 'Nested');
     const fn = new lambda.Function(subscription, 'Work', {
       runtime: lambda.Runtime.NODEJS_22_X,
       handler: 'index.handler',

@@ -43,7 +43,7 @@ export class PartFactory {
     const paths = writtenPath === undefined ? undefined : { written: writtenPath, shown: constructPath! };
 
     let source: Part['source'] = {
-      file: stack.document.file,
+      file: stack.shownFile,
       stack: stack.name,
       standalone: stack.input.stage === undefined,
       logicalId: shown.logicalId(origin.logicalId),

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { Declaration } from './declaration';
 import { isUrlEndpoint, schemeAndHost } from '../../aws/sns/endpoint-url';
 import { fieldsOf, textOf } from '../values';
@@ -25,6 +26,12 @@ export class ShownNames {
       path,
     );
     return withIdsCut.replace(/[A-Za-z0-9]+/g, (word) => this.logicalId(word));
+  }
+
+  /** Takes the file of a nested stack, whose name CDK makes as it does a logical ID. */
+  public file(file: string): string {
+    const name = basename(file);
+    return file.slice(0, -name.length) + this.path(name);
   }
 
   /** The hash stays, so two subscriptions to one host keep different IDs. */

@@ -48,6 +48,8 @@ export class Stack implements IntrinsicScope {
   /** One of the variables that a build step has yet to fill in, if the template has any. */
   public buildVariable?: string;
   public readonly shownNames: ShownNames;
+  /** The path of the template, without any secret that CDK put into a nested stack's file name. */
+  public readonly shownFile: string;
   /** The nested stacks, by the logical ID of their `AWS::CloudFormation::Stack`. */
   public children = new Map<string, Stack>();
 
@@ -68,6 +70,7 @@ export class Stack implements IntrinsicScope {
     this.document = input.document;
     this.shownNames = new ShownNames(this.declarations, parent?.stack.shownNames);
     this.name = this.shownNames.path(input.name);
+    this.shownFile = parent?.stack.shownNames.file(input.document.file) ?? input.document.file;
     this.template = { ...fieldsOf(body) };
     this.environment = stackEnvironment(input.account, input.region);
     this.pseudoParameters = {
