@@ -81,6 +81,8 @@ const project = new awscdk.AwsCdkConstructLibrary({
     '@dagrejs/dagre@^3.1.5',
     'axe-core@^4.14',
     ...AWS_SDK,
+    '@aws-sdk/core@^3',
+    '@jest/globals@^30',
     '@aws-lambda-powertools/batch@^2.35',
     '@aws-lambda-powertools/idempotency@^2.35',
     '@aws/cloudformation-validate@^1.17',

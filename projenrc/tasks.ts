@@ -38,7 +38,7 @@ export function defineTasks(project: awscdk.AwsCdkConstructLibrary): void {
   });
 
   // npm runs these before projen exists, so a fresh clone needs no install step.
-  const install = 'npm ls --depth=0 --silent > /dev/null || npm ci --ignore-scripts';
+  const install = 'npm ls --depth=0 --silent > /dev/null || npm ci --ignore-scripts --no-audit';
   project.package.setScript('pretest', install);
   project.package.setScript('prestart', install);
   project.package.setScript('preexamples', install);
