@@ -90,7 +90,7 @@ export async function startAccount(state: MockState, pageSize = 2) {
 
   async function answer(request: IncomingMessage) {
     // AWS refuses what is not signed, such as the question of whether this is `serve`.
-    if (!request.headers.authorization) return { status: 403, body: '' };
+    if (!request.headers.authorization?.startsWith('AWS4')) return { status: 403, body: '' };
     const [, region, service] = /\/([\w-]+)\/(\w+)\/aws4_request/.exec(request.headers.authorization!)!;
     const target = request.headers['x-amz-target'] as string | undefined;
     const body = await text(request);
