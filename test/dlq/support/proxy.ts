@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, request as httpRequest } from 'node:http';
 import { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 
 export interface Reply {
   status: number;
@@ -39,8 +39,9 @@ export async function startProxy(target: string, adapt = (_action: string, input
       const action = operation.split('.')[1];
       const forward = async (changed = input) => {
         const headers = { authorization, 'content-type': contentType, 'x-amz-target': operation };
-        const reply = await fetch(target, { method: 'POST', headers, body: JSON.stringify(adapt(action, changed)) });
-        return { status: reply.status, body: JSON.parse((await reply.text()) || '{}') };
+        const sent = httpRequest(target, { method: 'POST', headers }).end(JSON.stringify(adapt(action, changed)));
+        const [reply] = await once(sent, 'response');
+        return { status: reply.statusCode, body: JSON.parse((await text(reply)) || '{}') };
       };
       const call = { action, input, forward };
       proxy.calls.push(call);

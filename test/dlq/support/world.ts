@@ -6,7 +6,7 @@ import { PassThrough } from 'node:stream';
 import { run } from '../../../src/cli/run';
 import { cli } from '../../support/cli';
 
-const BIN = join(__dirname, '../../../lib/cli/main.js');
+const BIN = join(__dirname, '../../../bundle/cli.js');
 
 /** What the user types at a question. A function is called when the question appears, and may take its time. */
 type Answer = string | (() => Promise<string>);
