@@ -47,8 +47,9 @@ async function measure(starter: Starter, language: Language): Promise<Figures> {
     await sendAndWait(app, MESSAGES);
     return { start, drain: cpuOfTree(pid) - start, memory: memoryOfTree(pid) };
   } finally {
-    // Ours ends its own children, and removes its files.
-    for (const each of starter === startOurs ? [pid] : treeOf(pid)) process.kill(each, 'SIGKILL');
+    // Ours ends its own children, and keeps its compiled code as it does for a user.
+    if (starter === startOurs) process.kill(pid, 'SIGINT');
+    else for (const each of treeOf(pid)) process.kill(each, 'SIGKILL');
     await once(app.process, 'exit');
     app.sqs.destroy();
     rmSync(folder, { recursive: true, force: true });
