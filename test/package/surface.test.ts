@@ -29,6 +29,7 @@ test('the entry points reach no declaration of an internal module', () => {
   const others = [...publicTypes(ROOT).files].filter((file) => !isInPublicFolder(file));
   expect(others.sort()).toEqual([
     'lib/aws/assumptions.d.ts',
+    'lib/aws/cloudwatch/datum.d.ts',
     'lib/aws/lambda/context.d.ts',
     'lib/aws/sqs/faults.d.ts',
     'lib/index.d.ts',

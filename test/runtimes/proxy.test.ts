@@ -95,8 +95,9 @@ describe.each([
 
   test('to another host, or to one on AWS that is allowed, arrives', async () => {
     const app = commandWith(THROUGH_PROXY, { CDK_SAFE_QUEUES_ALLOW_HOSTS: `other.test, ${AWS}` });
-    for (const host of ['shop.test', AWS])
+    for (const host of ['shop.test', AWS]) {
       expect(await app.invoke({ host: `${host}:${port}`, tunnel })).toBe('200 hello');
+    }
     expect([arrived, notCheckedIn(app.emulator)]).toEqual([['GET /page?a=1', 'GET /page?a=1'], []]);
   });
 

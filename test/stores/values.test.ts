@@ -3,8 +3,8 @@ import { SecretsManager } from '@aws-sdk/client-secrets-manager';
 import { paginateGetParametersByPath, SSM } from '@aws-sdk/client-ssm';
 import { allow, app } from './app';
 import { Secret } from '../../src/common/secret';
-import { handOut } from '../../src/stores/values';
 import { Emulator } from '../../src/emulator';
+import { handOut } from '../../src/stores/values';
 
 const settings = join(__dirname, 'settings.yaml');
 const ssm = () => new SSM({});

@@ -3,7 +3,7 @@ import { EMULATED_SERVICES } from '../../../emulator/services';
 /** Variables that would give an SDK other credentials than ours, or send it somewhere else. */
 const UNSET = [
   // A profile can take precedence over the keys in the environment.
-  ['AWS_PROFILE', 'AWS_DEFAULT_PROFILE', 'AWS_CREDENTIAL_FILE', 'AWS_CREDENTIAL_PROFILES_FILE'],
+  ['AWS_PROFILE', 'AWS_DEFAULT_PROFILE', 'AWS_CREDENTIAL_FILE'],
   // The rest of a real session, and older names for the keys.
   ['AWS_SESSION_TOKEN', 'AWS_SECURITY_TOKEN', 'AWS_CREDENTIAL_EXPIRATION', 'AWS_ACCOUNT_ID'],
   ['AWS_ACCESS_KEY', 'AWS_SECRET_KEY', 'AWS_BEARER_TOKEN_BEDROCK'],
@@ -27,6 +27,7 @@ export function shellCommands(endpoint: string, region: string, accessKey = 'tes
     // Code can name a profile itself, and the default profile can hold an endpoint, so the files are hidden too.
     AWS_CONFIG_FILE: '/dev/null',
     AWS_SHARED_CREDENTIALS_FILE: '/dev/null',
+    AWS_CREDENTIAL_PROFILES_FILE: '/dev/null',
     BOTO_CONFIG: '/dev/null',
     AWS_EC2_METADATA_DISABLED: 'true',
   };
