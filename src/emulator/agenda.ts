@@ -4,11 +4,13 @@ import { Heap } from 'heap-js';
 const MIN_SWEEP = 1024;
 /** To find more than one in so many of a heap's items, it is quicker to read them all. */
 const SMALL_SHARE = 16;
+/** An item that belongs among the first so many of the list is put in its place there. */
+const FRONT = 48;
 
 /**
- * A priority queue for items that mostly arrive in order, as messages and timers do. Those go to the end of a list, at
- * constant cost, and only the others go through a heap. An item is never searched for to be removed: once `isLive`
- * turns false it is skipped, and such items are swept out together whenever the agenda has doubled in size.
+ * A priority queue for items that mostly come last or nearly first, as messages and timers do. Those go into a sorted
+ * list, at constant cost, and only the others go through a heap. An item is never searched for to be removed: once
+ * `isLive` turns false it is skipped, and such items are swept out together whenever the agenda has doubled in size.
  */
 export class Agenda<T> {
   private readonly inOrder: (T | undefined)[] = [];
@@ -31,6 +33,7 @@ export class Agenda<T> {
     const { inOrder } = this;
     const belongsAtEnd = this.head === inOrder.length || this.compare(inOrder[inOrder.length - 1]!, item) <= 0;
     if (belongsAtEnd) inOrder.push(item);
+    else if (this.fitsInFront(item)) this.insertInFront(item);
     else (this.outOfOrder ??= new Heap(this.compare)).push(item);
     if (this.slotsUsed > this.sweepAt) this.sweep();
   }
@@ -68,6 +71,23 @@ export class Agenda<T> {
   /** Every live item, in order. */
   public toArray(): T[] {
     return this.first(Infinity);
+  }
+
+  /** A long list has room in front only where items have been taken. */
+  private fitsInFront(item: T): boolean {
+    const { inOrder, head } = this;
+    if (inOrder.length - head <= FRONT) return true;
+    return head > 0 && this.compare(item, inOrder[head + FRONT]!) < 0;
+  }
+
+  /** Moves the items that come before it one place forward. */
+  private insertInFront(item: T): void {
+    const { inOrder } = this;
+    if (this.head > 0) this.head--;
+    else inOrder.unshift(undefined);
+    let index = this.head;
+    for (; this.compare(inOrder[index + 1]!, item) <= 0; index++) inOrder[index] = inOrder[index + 1];
+    inOrder[index] = item;
   }
 
   /** At least the first `count` live items of the heap, in any order. */
