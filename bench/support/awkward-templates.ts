@@ -14,6 +14,7 @@ interface Differences {
   /** What its own role may do besides consuming. */
   readonly statements?: readonly object[];
   readonly alarms?: object;
+  readonly mapping?: object;
   readonly others?: Resources;
 }
 
@@ -25,6 +26,7 @@ interface Shape {
 }
 
 const FORTNIGHT = 1_209_600;
+const DEPTH = 'ApproximateNumberOfMessagesVisible';
 const AGE = 'ApproximateAgeOfOldestMessage';
 const CONSUME = ['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes'];
 
@@ -40,9 +42,9 @@ function role(statements: readonly object[]): object {
   });
 }
 
-function handler(roleId: string): object {
+function handler(roleId: string, properties?: object): object {
   const code = { Runtime: 'nodejs22.x', Handler: 'index.handler', Code: { ZipFile: '// none' } };
-  return resource('Lambda::Function', { ...code, Role: arn(roleId), Timeout: 30 });
+  return resource('Lambda::Function', { ...code, Role: arn(roleId), Timeout: 30, ...properties });
 }
 
 function metric(queue: string, MetricName: string): object {
@@ -68,7 +70,7 @@ function alarmOn(queue: string, name: string, threshold: number, properties?: ob
 function deadLetterQueue(id: string, { queue, alarms }: Differences = {}): Resources {
   return {
     [id]: resource('SQS::Queue', { MessageRetentionPeriod: FORTNIGHT, ...queue }),
-    [`${id}Depth`]: alarmOn(id, 'ApproximateNumberOfMessagesVisible', 0, alarms),
+    [`${id}Depth`]: alarmOn(id, DEPTH, 0, alarms),
   };
 }
 
@@ -86,6 +88,7 @@ function workQueue(n: number, differences: Differences): Resources {
       EventSourceArn: arn(`Work${n}`),
       FunctionName: ref(fn ?? `Function${n}`),
       FunctionResponseTypes: ['ReportBatchItemFailures'],
+      ...differences.mapping,
     }),
     ...differences.others,
   };
@@ -154,6 +157,26 @@ export const AWKWARD_SHAPES: Readonly<Record<string, Shape>> = {
     }),
   },
   'maxReceiveCount of 1,000': { each: () => ({ maxReceiveCount: 1000 }) },
+  'maxReceiveCount of 1,000 on FIFO queues': { each: () => ({ maxReceiveCount: 1000, queue: { FifoQueue: true } }) },
+  'maxReceiveCount of 1,000 and a backlog alarm': {
+    each: (n) => ({ maxReceiveCount: 1000, others: { [`Work${n}Depth`]: alarmOn(`Work${n}`, DEPTH, 20) } }),
+  },
+  'an alarm on 5,000 dead letters': {
+    each: (n) => ({ others: { [`Parked${n}Depth`]: alarmOn(`Parked${n}`, DEPTH, 5000) } }),
+  },
+  'an alarm on an age of one day': {
+    each: (n) => ({ others: { [`Work${n}Age`]: alarmOn(`Work${n}`, AGE, 86_400) } }),
+  },
+  'a visibility timeout of 12 hours': { each: (n) => ({ queue: { VisibilityTimeout: 43_200 - n } }) },
+  'batches of 10,000 in five minutes': {
+    each: (n) => ({
+      queue: { VisibilityTimeout: 480 + n },
+      mapping: { BatchSize: 10_000, MaximumBatchingWindowInSeconds: 300 },
+    }),
+  },
+  'a reserved concurrency of one': {
+    each: (n) => ({ others: { [`Function${n}`]: handler(`Role${n}`, { ReservedConcurrentExecutions: 1 }) } }),
+  },
   'one DLQ': { each: () => ({ deadLetters: 'Parked' }), shared: () => deadLetterQueue('Parked') },
   'one role': {
     each: () => ({ role: 'Role' }),

@@ -27,8 +27,7 @@ export function firstFew(names: readonly string[], most: number): string {
 /** A number with thousands separators: `1,200`. */
 export function formatCount(count: number): string {
   // The first `toLocaleString` loads locale data, which takes as long as a small check, so avoid it where we can.
-  const needsNoFormat = Number.isInteger(count) && count >= 0 && count < 1000;
-  return needsNoFormat ? String(count) : count.toLocaleString('en-US');
+  return Number.isSafeInteger(count) ? String(count).replace(/\B(?=(\d{3})+$)/g, ',') : count.toLocaleString('en-US');
 }
 
 /** A count with its noun: `1 message`, `1,200 messages`. */

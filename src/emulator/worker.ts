@@ -55,6 +55,11 @@ export class PollingWorker {
     this.start();
   }
 
+  /** It has received messages that it has not finished with. */
+  public get isBusy(): boolean {
+    return this.idleCopies < (this.options.concurrency ?? 1);
+  }
+
   public start(): void {
     this.stopWaiting ??= this.queue.waiters.add(() => this.poll());
   }

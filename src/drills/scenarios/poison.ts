@@ -5,6 +5,7 @@ import { observePoisonMessage, secondsInQueue } from './poison/poison-message';
 import { secondIncident } from './poison/second-incident';
 import { hasUnusableKey } from '../../topology/access/unusable-keys';
 import { alarmBaselineOf } from '../harness/alarm-baseline';
+import { skipAlikeRetries } from '../harness/alike-retries';
 import { DrilledQueue, Poller } from '../harness/drilled-queue';
 import { TrackedMessage } from '../harness/message-tracker';
 import { Pager } from '../harness/pager';
@@ -41,7 +42,9 @@ function* poisonWith(drilled: DrilledQueue, pollers: readonly Poller[]): Steps<D
     const { parkedAt, lostAt } = message;
     return parkedAt !== undefined && lostAt === undefined && !pager.firstPage(run.secondsAt(parkedAt));
   };
-  yield* run.waitThroughRetries(() => run.unfinished === 0 && !isWaitingForPage());
+  const isOver = (): boolean => run.unfinished === 0 && !isWaitingForPage();
+  yield* skipAlikeRetries(run, isOver);
+  yield* run.waitThroughRetries(isOver);
 
   const parkedIfThrows = yield* countParkedIfHandlerThrows(run, pollers);
   const observations = [

@@ -81,6 +81,13 @@ export class MessageStore {
     this.startLease(message.lease!.endingAt(this.simulation.clock.now + millis(seconds)));
   }
 
+  /** Leaves a message in flight as if it were received so many more times, each as these seconds of hiding end. */
+  public skipReceives(message: Message, count: number, seconds: number): void {
+    const { key, receives, firstReceivedAt, receivedAt, until } = message.lease!;
+    const skipped = count * millis(seconds);
+    this.startLease(new Lease(message, key, receives + count, firstReceivedAt, receivedAt + skipped, until + skipped));
+  }
+
   public remove(message: Message): void {
     const wasInFlight = this.leaveState(message, 'gone');
     this.receipts.forget(message);

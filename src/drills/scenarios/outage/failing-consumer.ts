@@ -7,6 +7,7 @@ import { formatDuration, MINUTE } from '../../../common/duration';
 import { needsNoDlqYet } from '../../../topology/unread-queues';
 import { AlarmBaseline } from '../../harness/alarm-baseline';
 import { highestCountThreshold, longestAlarmWindow, waitsForAgeUnderTraffic } from '../../harness/alarm-needs';
+import { skipAlikeRetries } from '../../harness/alike-retries';
 import { DrilledQueue } from '../../harness/drilled-queue';
 import { describePage } from '../../harness/pager';
 import { DrillRun } from '../../harness/run';
@@ -40,7 +41,9 @@ export function* failingConsumer(drilled: DrilledQueue, baseline: AlarmBaseline)
   const { messages } = run;
   const unknownsOfTraffic = yield* sendUntilPaged(outage);
   const isPagedAndParked = (): boolean => pager.hasPaged && messages.firstParked !== undefined;
-  yield* run.waitThroughRetries(() => messages.firstLost !== undefined || isPagedAndParked());
+  const isOver = (): boolean => messages.firstLost !== undefined || isPagedAndParked();
+  yield* skipAlikeRetries(run, isOver);
+  yield* run.waitThroughRetries(isOver);
 
   const pagedAfter = pager.firstPage()?.after ?? null;
   const parkedAfter = messages.firstParked ? run.secondsAt(messages.firstParked.parkedAt!) : null;

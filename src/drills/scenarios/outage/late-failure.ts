@@ -1,5 +1,6 @@
 import { TIME_TO_ACT } from './time-to-act';
 import { DAY, formatDuration, MINUTE } from '../../../common/duration';
+import { skipAlikeRetries } from '../../harness/alike-retries';
 import { DrilledQueue } from '../../harness/drilled-queue';
 import { DrillRun } from '../../harness/run';
 import { Steps } from '../../harness/steps';
@@ -39,7 +40,9 @@ export function* lateFailure(drilled: DrilledQueue): Steps<DrillEvidence> {
 
   run.mark('consumer back, and failing');
   run.consumers.start();
-  yield* run.waitUntil(() => message.lostAt !== undefined || message.takenFromDlqBy !== undefined);
+  const isGone = (): boolean => message.lostAt !== undefined || message.takenFromDlqBy !== undefined;
+  yield* skipAlikeRetries(run, isGone);
+  yield* run.waitUntil(isGone);
 
   const readableFor = secondsReadable(run, message);
   if (readableFor === undefined) return NOT_APPLICABLE;

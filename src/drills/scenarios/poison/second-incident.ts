@@ -1,5 +1,6 @@
 import { formatDuration, MINUTE } from '../../../common/duration';
 import { longestAlarmWindow } from '../../harness/alarm-needs';
+import { skipAlikeRetries } from '../../harness/alike-retries';
 import { TrackedMessage } from '../../harness/message-tracker';
 import { Pager } from '../../harness/pager';
 import { DrillRun } from '../../harness/run';
@@ -25,6 +26,7 @@ export function* secondIncident(run: DrillRun, pager: Pager, first: TrackedMessa
   run.mark('second poison message');
   const sentAfter = run.elapsed;
   const second = run.send({ isPoison: true });
+  yield* skipAlikeRetries(run, () => !second.isPending);
   yield* run.waitUntil(() => !second.isPending);
   if (second.parkedAt === undefined || !isWaitingInDlq()) return { observations: [] };
 

@@ -1,0 +1,52 @@
+import fc from 'fast-check';
+import { MessageStore } from '../../../src/emulator/sqs/store';
+import { AGE, alarm, DRAINED, FIFO, POLLED, QUIET_ALARMS, SECOND_CONSUMER } from '../../support/sound-stack';
+import { drillWith } from '../drilling';
+
+let mockRunsEveryRetry = false;
+jest.mock('../../../src/drills/harness/alike-retries', () => {
+  const { skipAlikeRetries } = jest.requireActual('../../../src/drills/harness/alike-retries');
+  return { skipAlikeRetries: (...args) => (mockRunsEveryRetry ? [] : skipAlikeRetries(...args)) };
+});
+
+const skip = jest.spyOn(MessageStore.prototype, 'skipReceives');
+
+function drill(name: 'poison' | 'outage', changes: object[], runsEveryRetry = false) {
+  mockRunsEveryRetry = runsEveryRetry;
+  skip.mockClear();
+  const { queue: _queue, ...result } = drillWith(name, changes, { charts: true });
+  return { result, hasSkipped: skip.mock.calls.length > 0 };
+}
+
+test('skipping alike retries changes no verdict, figure, story or chart', () => {
+  const settings = fc.record({
+    'Jobs.VisibilityTimeout': fc.constantFrom(20, 60, 97, 120, 600),
+    'Jobs.DelaySeconds': fc.constantFrom(0, 0, 45),
+    'Jobs.RedrivePolicy.maxReceiveCount': fc.integer({ min: 35, max: 90 }),
+    'Jobs.MessageRetentionPeriod': fc.constantFrom(604_800, 604_800, 7200),
+    'Trigger.MaximumBatchingWindowInSeconds': fc.constantFrom(0, 0, 5, 90),
+    'Trigger.FunctionResponseTypes': fc.constantFrom(['ReportBatchItemFailures'], []),
+    JobsAge: fc.constantFrom(alarm('Jobs', AGE, 100), alarm('Jobs', AGE, 3000, { EvaluationPeriods: 3 })),
+  });
+  const fifo = { ...FIFO, 'Trigger.MaximumBatchingWindowInSeconds': undefined };
+  const kind = fc.constantFrom({}, fifo, { ...fifo, 'Trigger.BatchSize': 10 }, POLLED, SECOND_CONSUMER, QUIET_ALARMS);
+  let skipped = 0;
+  fc.assert(
+    fc.property(fc.constantFrom('poison', 'outage'), fc.tuple(settings, kind), (name, changes) => {
+      const { result, hasSkipped } = drill(name, changes);
+      expect(drill(name, changes, true)).toEqual({ result, hasSkipped: false });
+      if (hasSkipped) skipped++;
+    }),
+    { seed: 1, numRuns: 30 },
+  );
+  expect(skipped).toBeGreaterThan(15);
+});
+
+test.each([
+  ['an alarm counts the receives', { Receives: alarm('Jobs', 'NumberOfMessagesReceived', 500) }],
+  ['a consumer reads the DLQ', DRAINED],
+])('every retry is run when %s', (_, change) => {
+  const manyRetries = { 'Jobs.RedrivePolicy.maxReceiveCount': 50 };
+  expect(drill('poison', [manyRetries]).hasSkipped).toBe(true);
+  expect(drill('poison', [manyRetries, change]).hasSkipped).toBe(false);
+});
