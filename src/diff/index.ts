@@ -1,15 +1,17 @@
 import { bodyChanges } from './bodies';
-import { Diff } from './change';
+import { Change, Diff } from './change';
 import { collisions } from './collisions';
 import { drillChanges } from './drills';
 import { endpointChanges } from './endpoints';
 import { lockedExports } from './exports';
 import { findingChanges } from './findings';
+import { idempotencyChanges } from './idempotency';
 import { lifecycleChanges } from './lifecycle';
 import { Pair } from './match';
 import { withSecretsMasked } from './no-echo';
 import { Pairing } from './pairing';
 import { policyChanges } from './policies';
+import { productionSides, withProductionChanges } from './production';
 import { ranked } from './ranking';
 import { withRemainder } from './remainder';
 import { rolloutChanges } from './rollout';
@@ -17,8 +19,9 @@ import { settingChanges } from './settings';
 import { touchedQueues } from './touched';
 import { wiringChanges } from './wiring';
 import { causeKey } from '../aws/cause';
+import { Unknown } from '../aws/unknown';
 import { DrillOptions, DrillResult, runDrills } from '../drills';
-import { check, CheckOptions } from '../rules';
+import { check, CheckOptions, UncheckedPart } from '../rules';
 import { Topology } from '../topology';
 import { listFacts } from '../topology/facts';
 
@@ -35,7 +38,31 @@ export interface DiffOptions {
 /** What deploying `after` over `before` does. Stacks of the same name are the same stack. */
 export function diff(before: Topology, after: Topology, { checks, drills = {} }: DiffOptions = {}): Diff {
   const pairing = new Pairing(before, after);
+  // The rules judge production themselves.
   const findings = findingChanges({ before: check(before, checks), after: check(after, checks) }, pairing);
+  const unread: UncheckedPart[] = [...before.gaps, ...after.gaps, ...findings.notCompared];
+  let changes = changesBetween(pairing, findings.changes, drills);
+
+  const production = productionSides(pairing);
+  if (production instanceof Unknown) {
+    const { cause, reason } = production;
+    unread.push(...after.all('queue').map((part) => ({ part, cause, reason })));
+  } else if (production) {
+    const quietDrills = drills && { ...drills, onProgress: undefined };
+    changes = withProductionChanges(changes, changesBetween(production.pairing, [], quietDrills), pairing, production);
+  }
+  return {
+    changes: ranked(changes),
+    notCompared: [...new Map(unread.map((gap) => [`${gap.part.label} ${causeKey(gap.cause)}`, gap])).values()],
+    facts: listFacts(after.facts),
+  };
+}
+
+function changesBetween(
+  pairing: Pairing,
+  ofFindings: readonly Change[],
+  drills: DiffDrillOptions | false,
+): readonly Change[] {
   const changes = [
     ...collisions(pairing),
     ...lockedExports(pairing),
@@ -46,15 +73,11 @@ export function diff(before: Topology, after: Topology, { checks, drills = {} }:
     ...settingChanges(pairing),
     ...endpointChanges(pairing),
     ...bodyChanges(pairing),
-    ...findings.changes,
+    ...idempotencyChanges(pairing),
+    ...ofFindings,
     ...(drills ? drillChanges(drillBoth(pairing, drills), pairing) : []),
   ];
-  const unread = [...before.gaps, ...after.gaps, ...findings.notCompared];
-  return {
-    changes: withSecretsMasked(ranked(withRemainder(changes, pairing)), pairing),
-    notCompared: [...new Map(unread.map((gap) => [`${gap.part.label} ${causeKey(gap.cause)}`, gap])).values()],
-    facts: listFacts(after.facts),
-  };
+  return withSecretsMasked(withRemainder(changes, pairing), pairing);
 }
 
 /** Progress counts the queues of both sides together. */

@@ -35,7 +35,16 @@ export function withProductionDrills(
   const chosenIds = options.queues && new Set(options.queues.map(({ id }) => id));
   const queues = drillableQueues(live).filter(({ id }) => chosenIds?.has(id) ?? true);
   const inProduction = runDrills(live, { ...options, queues, onProgress: undefined });
+  return joinedWithProduction(byDefault, inProduction, { topology, valuesByStack }, options);
+}
 
+/** As `withProductionDrills`, for a caller that has played production itself. */
+export function joinedWithProduction(
+  byDefault: readonly DrillResult[],
+  inProduction: readonly DrillResult[],
+  { topology, valuesByStack }: { topology: Topology } & Pick<Production, 'valuesByStack'>,
+  options: ProductionDrillOptions = {},
+): readonly DrillResult[] {
   // Reports know a queue by its identity in the topology that they were given.
   const usualQueues = new Map(topology.all('queue').map((queue) => [queue.id, queue]));
   const results = new Map(byDefault.map((result) => [keyOf(result), result]));

@@ -4,16 +4,18 @@ import { Templates } from './drafts';
 import { FileChange } from './files';
 import { RepairJob } from './job';
 import { Obstacle } from './obstacle';
+import { isKnown } from '../aws/unknown';
 import { Change, diff } from '../diff';
 import { drillChanges } from '../diff/drills';
 import { Pair } from '../diff/match';
 import { Pairing } from '../diff/pairing';
+import { productionSides, withProductionChanges } from '../diff/production';
 import { touchedQueues } from '../diff/touched';
-import { DrillResult, runDrills } from '../drills';
+import { DrillResult, joinedWithProduction, runDrills } from '../drills';
 import { failingFindings } from '../report/findings/report';
 import { check, Finding } from '../rules';
 import { Document } from '../template/files/document';
-import { Part, Queue, Topology } from '../topology';
+import { Part } from '../topology';
 
 /** The largest template that CloudFormation takes from S3. */
 const MAX_TEMPLATE_BYTES = 1_000_000;
@@ -36,8 +38,14 @@ export interface Proof {
   readonly drills: Pair<readonly DrillResult[]>;
 }
 
+/** By a queue's id. */
+type ResultsByQueue = Map<string, DrillResult[]>;
+
 export class Prover {
-  private readonly drilledBefore = new Map<Queue, DrillResult[]>();
+  private readonly drilledBefore: Record<'byDefault' | 'inProduction', ResultsByQueue> = {
+    byDefault: new Map(),
+    inProduction: new Map(),
+  };
   private readonly failedBefore: ReadonlySet<string>;
 
   constructor(
@@ -64,10 +72,9 @@ export class Prover {
     const unsafe = unsafeAmong(diff(job.topology, after, { checks: job.checkOptions, drills: false }).changes);
     if (unsafe.length > 0) return unsafe;
 
-    const pairing = new Pairing(job.topology, after);
-    const drills = this.drill(touchedQueues(pairing), after);
-    const harmful = unsafeAmong(drillChanges(drills, pairing));
-    return harmful.length > 0 ? harmful : { attempt, changes, remaining: result.findings, drills };
+    const drilled = this.drillEnvironments(new Pairing(job.topology, after));
+    const harmful = unsafeAmong(drilled.changes);
+    return harmful.length > 0 ? harmful : { attempt, changes, remaining: result.findings, drills: drilled.drills };
   }
 
   private textsOf({ drafts }: Attempt): {
@@ -102,21 +109,38 @@ export class Prover {
     return repaired.has(fingerprint) ? [{ ...place, obstacle: { kind: 'not-cured' } }] : [];
   }
 
-  private drill(queues: Pair<Queue[]>, after: Topology): Pair<DrillResult[]> {
-    const { topology, checkOptions, onDrilled } = this.job;
-    const undrilled = queues.before.filter((queue) => !this.drilledBefore.has(queue));
+  /** Also plays production, where a parameter that was not given chooses the environment. */
+  private drillEnvironments(pairing: Pairing): { drills: Proof['drills']; changes: Change[] } {
+    const usual = this.drill(pairing, this.drilledBefore.byDefault);
+    const changes = drillChanges(usual, pairing);
+    const production = productionSides(pairing);
+    if (!production || !isKnown(production)) return { drills: usual, changes };
+
+    const live = this.drill(production.pairing, this.drilledBefore.inProduction);
+    const joined = (side: 'before' | 'after'): readonly DrillResult[] =>
+      joinedWithProduction(usual[side], live[side], { ...production, topology: pairing[side] });
+    return {
+      drills: { before: joined('before'), after: joined('after') },
+      changes: withProductionChanges(changes, drillChanges(live, production.pairing), pairing, production),
+    };
+  }
+
+  private drill(pairing: Pairing, drilledBefore: ResultsByQueue): Pair<DrillResult[]> {
+    const { checkOptions, onDrilled } = this.job;
+    const queues = touchedQueues(pairing);
+    const undrilled = queues.before.filter(({ id }) => !drilledBefore.has(id));
     let done = 0;
     const options = {
       ...checkOptions.objectives,
       onProgress: () => onDrilled?.(++done, undrilled.length + queues.after.length),
     };
-    for (const queue of undrilled) this.drilledBefore.set(queue, []);
-    for (const result of runDrills(topology, { ...options, queues: undrilled })) {
-      this.drilledBefore.get(result.queue)!.push(result);
+    for (const { id } of undrilled) drilledBefore.set(id, []);
+    for (const result of runDrills(pairing.before, { ...options, queues: undrilled })) {
+      drilledBefore.get(result.queue.id)!.push(result);
     }
     return {
-      before: queues.before.flatMap((queue) => this.drilledBefore.get(queue)!),
-      after: runDrills(after, { ...options, queues: queues.after }),
+      before: queues.before.flatMap(({ id }) => drilledBefore.get(id)!),
+      after: runDrills(pairing.after, { ...options, queues: queues.after }),
     };
   }
 }

@@ -5,7 +5,7 @@ import { parseText } from './files/read';
 import { ParameterValues, StackInput } from './files/stack-input';
 import { requireAllRead, unreadableFrom } from './files/unreadable';
 import { buildTopology } from './parts/build';
-import { productionValuesOf } from './resolve/production';
+import { productionValuesOf, withValuesLike } from './resolve/production';
 import { Resolution, resolveStacks } from './resolve/resolve';
 import { fieldsOf } from './values';
 import { InputError } from '../aws/errors';
@@ -85,9 +85,10 @@ export function topologyOfStacks(inputs: readonly StackInput[], options: ReadOpt
 
 /** Builds the topology, which can later read the same stacks with the values of production. */
 function withProductionOf(resolution: Resolution, inputs: readonly StackInput[], options: ReadOptions): Topology {
-  return buildTopology(resolution, () => {
-    const values = productionValuesOf(resolution.stacks);
-    if (values.size === 0) return undefined;
+  return buildTopology(resolution, (like) => {
+    const own = productionValuesOf(resolution.stacks);
+    const values = like ? withValuesLike(like, own, resolution.stacks) : own;
+    if (!values || (values.size === 0 && !like)) return undefined;
     const byDocument = new Map([...values].map(([{ document }, ofStack]) => [document, ofStack]));
     const deploymentOf = (input: StackInput): Deployment => {
       const { parameters, region } = options.deploymentOf?.(input) ?? input;

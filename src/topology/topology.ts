@@ -73,7 +73,8 @@ export class Topology {
    * @param labels By ARN, for resources that are not parts, such as buckets and rules.
    * @param declared Works out the resources as they are written, which only a comparison needs.
    * @param storage Works out the tables, buckets, parameters and secrets, which only handlers need.
-   * @param production Reads the templates again, if a parameter that was not given chooses the environment.
+   * @param production Reads the templates again, if a parameter that was not given chooses the environment. With the
+   * values of another version of them, it also takes those, and is undefined if one of their parameters was given.
    */
   constructor(
     readonly parts: readonly AnyPart[],
@@ -84,7 +85,7 @@ export class Topology {
     readonly facts: OutsideFacts = NO_FACTS,
     readonly declared: () => Declared = () => ({ resources: [], exports: [] }),
     readonly storage: () => Storage = () => NO_STORAGE,
-    readonly production: () => Production | undefined = () => undefined,
+    readonly production: (like?: Production['valuesByStack']) => Production | undefined = () => undefined,
   ) {
     this.handoversByArn = new Index(handovers, ({ arn }) => [arn]);
     this.byKind = new Index(parts, (part) => [part.kind]);
@@ -104,8 +105,8 @@ export class Topology {
   public withChanges(change: (topology: Topology) => Changes): Topology {
     const { parts, facts, storage = this.storage } = change(this);
     const { gaps, cycles, labels, handovers, declared } = this;
-    return new Topology(parts, gaps, cycles, labels, handovers, facts, declared, storage, () => {
-      const production = this.production();
+    return new Topology(parts, gaps, cycles, labels, handovers, facts, declared, storage, (like) => {
+      const production = this.production(like);
       if (!production || !isKnown(production.topology)) return production;
       return { ...production, topology: production.topology.withChanges(change) };
     });

@@ -45,6 +45,25 @@ export function productionValuesOf(stacks: readonly Stack[]): Map<Stack, Product
   return values;
 }
 
+/**
+ * Adds the values that another version of the stacks has in production, by stack name, so that the two versions build
+ * the same names. Undefined if one of those parameters was given here, since that chooses the environment.
+ */
+export function withValuesLike(
+  like: ReadonlyMap<string, ProductionValues>,
+  own: ReadonlyMap<Stack, ProductionValues>,
+  stacks: readonly Stack[],
+): Map<Stack, ProductionValues> | undefined {
+  const values = new Map(own);
+  for (const stack of stacks.filter(({ parent }) => !parent)) {
+    const theirs = Object.entries(like.get(stack.name) ?? {}).filter(([name]) => name in stack.section('Parameters'));
+    if (theirs.some(([name]) => stack.isGiven(name))) return undefined;
+    const open = theirs.filter(([name]) => openEnvironmentParameters(stack).includes(name));
+    if (open.length > 0) values.set(stack, { ...Object.fromEntries(open), ...own.get(stack) });
+  }
+  return values;
+}
+
 function shownValuesOf(stack: Stack): [name: string, value: string][] {
   return openEnvironmentParameters(stack).flatMap((name): [string, string][] => {
     const value = PRODUCTION_FLAG.test(name) ? choiceForYes(stack, name) : shownValueOf(stack, name);
