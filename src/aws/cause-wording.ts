@@ -89,6 +89,8 @@ const WORDING: Wording = {
   'live-body-filter': () => 'a subscriber filters on the body, which may keep alarms out',
 
   // An IAM policy that cannot be evaluated.
+  'boundary-unread': ({ because }) => `what its permissions boundary allows, as ${describeCause(because)}`,
+  'no-role': () => 'the template gives no role',
   'policy-without-statement': () => 'the policy has no Statement',
   'policy-set-by-code': ({ setter, target }) => `${setter} may set the policy of ${target} when it runs`,
   'statement-without-effect': () => 'a policy statement has no Effect of Allow or Deny',
@@ -176,7 +178,6 @@ const WORDING: Wording = {
   'caveat-on': ({ part, because }) => `for ${part}, ${describeCause(because)}`,
   'may-hold-alarms': ({ part, because }) => `${part} may hold alarms: ${describeCause(because)}`,
   'alarms-made-elsewhere': () => 'the settings say that its alarms are made elsewhere, and those cannot be run here',
-  'routed-elsewhere': ({ alarm }) => `no alarm in the stack has an action, so a rule elsewhere may forward ${alarm}`,
   'alarms-elsewhere': () => 'the stack has no alarm on a queue, and its alarms may be made elsewhere',
   'policy-elsewhere': ({ resource }) => `the policy of a named or exported ${resource} may be in another template`,
   'subscribers-elsewhere': ({ topic }) => `${topic} has no subscriber here, but another template can refer to it`,

@@ -90,6 +90,8 @@ type AccountCause =
 /** An IAM policy that cannot be evaluated. */
 type PolicyCause =
   | { kind: 'policy-without-statement' }
+  | { kind: 'boundary-unread'; because: Cause }
+  | { kind: 'no-role' }
   | { kind: 'policy-set-by-code'; setter: string; target: string }
   | { kind: 'statement-without-effect' }
   | { kind: 'statement-without-action' }
@@ -170,7 +172,6 @@ type DrillCause =
   | { kind: 'caveat-on'; part: string; because: Cause }
   | { kind: 'may-hold-alarms'; part: string; because: Cause }
   | { kind: 'alarms-elsewhere' }
-  | { kind: 'routed-elsewhere'; alarm: string }
   | { kind: 'alarms-made-elsewhere' }
   | { kind: 'policy-elsewhere'; resource: 'queue' | 'topic' }
   | { kind: 'subscribers-elsewhere'; topic: string }

@@ -74,7 +74,6 @@ export function remedyFor(outermost: Cause): Remedy | undefined {
     case 'topic-outside':
       return 'template-or-paging';
     case 'alarms-elsewhere':
-    case 'routed-elsewhere':
     case 'policy-elsewhere':
     case 'subscribers-elsewhere':
       return 'template-or-complete';
@@ -120,6 +119,7 @@ export function remedyFor(outermost: Cause): Remedy | undefined {
     case 'unknown-function':
     case 'unknown-sam-event':
     case 'stray-property':
+    case 'no-role':
       return 'correct-template';
     default:
       return undefined;

@@ -12,6 +12,7 @@ import { poison } from './scenarios/poison';
 import { slow } from './scenarios/slow';
 import { DeployErrorsByQueue } from './verdict/deploy-errors';
 import { Drill } from './verdict/observation';
+import { unreadBoundariesIn } from '../topology/access/boundaries';
 import { isAskedAbout } from '../topology/background';
 import { backoffAt } from '../topology/backoff';
 import { oncePerTopology } from '../topology/derived';
@@ -101,6 +102,12 @@ export function notDrilled(topology: Topology): Gap[] {
   const redrivesFromOutside = drillableQueues(topology)
     .filter(restsOnSends)
     .map((queue) => new Gap(queue, { kind: 'dead-letter-source', queue: queue.label }));
-  const gaps = [...unjudgedIn(topology), ...unfilledQueues, ...redrivesFromOutside, ...pollersOfOutsideQueues];
+  const gaps = [
+    ...unjudgedIn(topology),
+    ...unreadBoundariesIn(topology),
+    ...unfilledQueues,
+    ...redrivesFromOutside,
+    ...pollersOfOutsideQueues,
+  ];
   return gaps.filter(({ part }) => isAskedAbout(part, topology));
 }

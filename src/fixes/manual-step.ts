@@ -60,6 +60,7 @@ type DeploymentStep =
 
 type PolicyStep =
   | 'narrow-deny'
+  | 'widen-boundary'
   | 'name-principals'
   | 'limit-source'
   | 'align-policies'

@@ -9,6 +9,7 @@ import { ruleIdIn } from './waivers';
 import { causeKey } from '../aws/cause';
 import { isKnown, describePlaceholders, Unknown } from '../aws/unknown';
 import { Part, Topology, Waiver } from '../topology';
+import { unreadBoundariesIn } from '../topology/access/boundaries';
 import { listFacts } from '../topology/facts';
 import { unjudgedIn } from '../topology/handovers';
 import { Objectives, ObjectivesOf, resolveObjectives } from '../topology/objectives';
@@ -86,7 +87,7 @@ function runRules(topology: Topology, objectivesOf: ObjectivesOf, severities: Ru
   const noteUnchecked = (part: Part, { cause, reason }: Unknown): void => {
     notChecked.set(`${part.id} ${causeKey(cause)}`, { part, cause, reason: describePlaceholders(reason) });
   };
-  for (const gap of unjudgedIn(topology)) noteUnchecked(gap.part, gap);
+  for (const gap of [...unjudgedIn(topology), ...unreadBoundariesIn(topology)]) noteUnchecked(gap.part, gap);
   for (const rule of RULES) {
     for (const { judged, result } of rule.run(topology, objectivesOf)) {
       if (isKnown(result)) hits.push({ rule, judged, fault: result });

@@ -19,6 +19,8 @@ export interface Role extends Resource {
   readonly nameIsExported?: boolean;
   /** Its inline, attached and managed policies together. A policy that we cannot see is one unknown statement. */
   readonly policy: Policy;
+  /** Its permissions boundary. One that cannot be read is taken to allow, and is listed as not checked. */
+  readonly boundary?: Value<Policy>;
 }
 
 export interface Key extends Resource {

@@ -201,9 +201,10 @@ export class Topology {
 
   /** A sender as `authorize` needs it; `sourceArn` is the resource on whose behalf a service calls. */
   public caller(sender: Sender, sourceArn = ''): Caller {
-    return 'service' in sender
-      ? { kind: 'service', service: sender.service, sourceArn }
-      : { kind: 'role', arn: sender.roleArn, policy: this.policyOf('role', sender.roleArn) };
+    if ('service' in sender) return { kind: 'service', service: sender.service, sourceArn };
+    const { roleArn: arn } = sender;
+    const boundary = knownOr(this.find('role', arn)?.boundary, undefined);
+    return { kind: 'role', arn, policy: this.policyOf('role', arn), boundary };
   }
 
   private guardingKey({ encryption }: Queue | Topic): Guarded['key'] {

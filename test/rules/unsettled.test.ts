@@ -42,7 +42,6 @@ describe('a missing alarm', () => {
 
   const tagged = (Value) => ({ 'Jobs.Tags': [{ Key: 'monitor', Value }], 'Parked.Tags': [{ Key: 'monitor', Value }] });
   test.each<[string, object]>([
-    ['a macro among the resources', { 'Fn::Transform': { Name: 'AddTriggers' } }],
     ['a tag for a tool', tagged('true')],
     ["a third party's agent", { 'Runner.Environment': { Variables: { DD_SITE: 'datadoghq.eu' } } }],
   ])('is a warning with %s, until the templates are said to be complete', (_, change) => {
@@ -53,6 +52,7 @@ describe('a missing alarm', () => {
   const Errors = sound.alarm('Jobs', 'Errors', 0, { Namespace: 'AWS/Lambda', Dimensions: [] });
   test.each<[string, object]>([
     ['generated names', {}],
+    ['a macro that is not named for alarms', { 'Fn::Transform': { Name: 'AddTriggers' } }],
     ['fixed names', NAMED],
     ['fixed names, in a stack that has other alarms', { ...NAMED, Errors }],
     ['a custom resource that only makes a policy', { Access: customPolicy }],
@@ -94,11 +94,14 @@ test('an alarm on the spread of the depth within a period is said to miss the fi
   expect(said).toContain('its first dead letter goes unnoticed');
 });
 
-test('alarms without actions are a warning only where none has one', () => {
-  const quiet = stackWith(sound.QUIET_ALARMS);
-  expect(checked(quiet).found).toEqual(Array(2).fill('warning alarm-notifies-nobody'));
-  expect(checked(quiet, { complete: true }).found).toEqual(Array(2).fill('error alarm-notifies-nobody'));
-  expect(checked(stackWith({ 'JobsAge.AlarmActions': undefined })).found).toEqual(['error alarm-notifies-nobody']);
+test('alarms without actions are errors even where none has one, and name the setting for a rule elsewhere', () => {
+  const { found, said } = checked(stackWith(sound.QUIET_ALARMS));
+  expect(found).toEqual(Array(2).fill('error alarm-notifies-nobody'));
+  expect(said).toContain('outside.alarmsRoutedElsewhere');
+});
+
+test('a function without a role is said to have none', () => {
+  expect(checked(stackWith({ 'Runner.Role': undefined })).reasons).toEqual(['the template gives no role']);
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import { isWithinBoundary } from './boundary';
 import { Policy } from './policy';
 import { evaluatePolicy, Evaluation } from './policy-evaluation';
 import { hasAllowFor } from './policy-grants';
@@ -40,6 +41,8 @@ export interface Denial {
   readonly action: string;
   /** A statement denies it, as opposed to none allowing it. */
   readonly explicit: boolean;
+  /** The role's permissions boundary keeps out what its policies allow. That counts as explicit: no grant helps. */
+  readonly byBoundary?: true;
   /** No policy is at fault: the key itself cannot be used. */
   readonly keyIsUnusable?: true;
 }
@@ -72,7 +75,8 @@ export function authorize(caller: Caller, action: string, resource: Guarded): Ac
 }
 
 /** A denial in plain words. */
-export function describeDenial({ by, action, explicit, keyIsUnusable }: Denial): string {
+export function describeDenial({ by, action, explicit, byBoundary, keyIsUnusable }: Denial): string {
+  if (byBoundary) return `the permissions boundary does not allow ${action}`;
   if (keyIsUnusable) return 'the key is disabled or not symmetric';
   if (by === 'aws-managed-key') return 'AWS services and other accounts cannot use an AWS-managed key';
   if (by === 'key') return explicit ? `${action} is denied on the key` : `nothing allows ${action} on the key`;
@@ -98,7 +102,10 @@ function onResource(caller: Caller, action: string, { arn, policy, policySetByCo
   const allows = isInAnotherAccount(caller, arn)
     ? and(byRole.allows, admitsAccount(byResource))
     : or(byRole.allows, byResource.allows);
-  return decide('policy', action, allows, or(byResource.denies, byRole.denies));
+  const access = decide('policy', action, allows, or(byResource.denies, byRole.denies));
+  if (!caller.boundary) return access;
+  const ownGrants = isInAnotherAccount(caller, arn) ? [] : (policy ?? []);
+  return bounded('policy', action, access, isWithinBoundary(caller.boundary, request, ownGrants));
 }
 
 function onKey(caller: Caller, action: string, { arn, key, conditionKeys }: Guarded): Access {
@@ -123,7 +130,15 @@ function onKey(caller: Caller, action: string, { arn, key, conditionKeys }: Guar
   const allows = isInAnotherAccount(caller, key.arn)
     ? and(byRole.allows, admitsAccount(byKey))
     : or(byKey.allows, and(byRole.allows, byKey.delegates));
-  return decide('key', action, allows, or(byKey.denies, byRole.denies));
+  const access = decide('key', action, allows, or(byKey.denies, byRole.denies));
+  if (!caller.boundary) return access;
+  const ownGrants = isInAnotherAccount(caller, key.arn) ? [] : effective;
+  return bounded('key', action, access, isWithinBoundary(caller.boundary, request, ownGrants));
+}
+
+function bounded(by: Denial['by'], action: string, access: Access, isWithin: Value<boolean>): Access {
+  if (isDenied(access) || isWithin === true) return access;
+  return isWithin === false ? { by, action, explicit: true, byBoundary: true } : isWithin;
 }
 
 function withKeys(request: IamRequest, keys: ConditionKeys | undefined): IamRequest {

@@ -7,7 +7,7 @@ export type Caller =
   /** Someone outside the stack, taken to be the account's administrator: only an explicit deny stops them. */
   | { readonly kind: 'administrator' }
   | { readonly kind: 'service'; readonly service: string; readonly sourceArn: string }
-  | { readonly kind: 'role'; readonly arn: string; readonly policy: Policy };
+  | { readonly kind: 'role'; readonly arn: string; readonly policy: Policy; readonly boundary?: Policy };
 
 export type Principal = { readonly service: string } | { readonly arn: string; readonly account: string };
 

@@ -1,7 +1,7 @@
 import { Unknown } from '../../aws/unknown';
 import { Gap, Queue, Topology, unknownSwitchOf } from '../../topology';
 import { withComposites } from '../../topology/alerting/composites';
-import { expectsRoutingElsewhere, signOfAlarmsElsewhere } from '../../topology/alerting/elsewhere';
+import { signOfAlarmsElsewhere } from '../../topology/alerting/elsewhere';
 import { alarmMakerOver, possibleWatchersOf } from '../../topology/alerting/possible-watchers';
 import { oncePerTopology } from '../../topology/derived';
 import { unseenSetupOf } from '../../topology/handovers';
@@ -42,9 +42,6 @@ function unknownsOfPaging(queue: Queue, topology: Topology): Unknown[] {
   const unsubscribed = topics.filter(({ arn }) => topology.routesFrom(arn).length === 0);
   return [
     ...[queue, ...alarms, ...topics].flatMap((part) => unknownSwitchOf(part) ?? []),
-    ...alarms
-      .filter((alarm) => expectsRoutingElsewhere(alarm, topology))
-      .map(({ label }) => new Unknown({ kind: 'routed-elsewhere', alarm: label })),
     ...unsubscribed.flatMap((topic) => unseenSetupOf(topic, topology) ?? []),
   ];
 }

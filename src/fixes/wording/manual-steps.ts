@@ -29,6 +29,7 @@ const PLAIN_STEPS: Readonly<Record<PlainStep, Reason>> = {
   'use-separate-dead-letter-queue': (dialect) => `Point ${dialect.nameOf('queue.redrive')} at a separate queue.`,
   'correct-waiver': 'Use the id that the finding shows.',
 
+  'widen-boundary': 'Allow that in the policy that is the permissions boundary of the role.',
   'narrow-deny': 'Narrow or remove the Deny statement.',
   'name-principals':
     'Name the principals, or add a condition on aws:SourceArn, aws:SourceAccount or aws:PrincipalOrgID.',

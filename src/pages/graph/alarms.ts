@@ -5,7 +5,6 @@ import { denialOf } from '../../topology/access/denials';
 import { isAnnounced } from '../../topology/alerting/announcements';
 import { audienceOf, reachesSomeone } from '../../topology/alerting/audience';
 import { isHeard, setOffBy, withComposites } from '../../topology/alerting/composites';
-import { expectsRoutingElsewhere } from '../../topology/alerting/elsewhere';
 import { oncePerTopology } from '../../topology/derived';
 import { outside } from '../../topology/outside';
 
@@ -45,7 +44,7 @@ function reachOf(alarm: MetricAlarm, speakers: readonly Alarm[], topology: Topol
   const told = or(...speakers.map((speaker) => tellsSomeone(speaker, topology)));
   if (told === true) return 'someone';
   const mayBeHeard = !isKnown(told) || !isKnown(isHeard(alarm, speakers, topology));
-  return mayBeHeard || expectsRoutingElsewhere(alarm, topology) ? 'unknown' : 'nobody';
+  return mayBeHeard ? 'unknown' : 'nobody';
 }
 
 function tellsSomeone(alarm: Alarm, topology: Topology): Value<boolean> {

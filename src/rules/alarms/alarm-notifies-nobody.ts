@@ -5,13 +5,11 @@ import { manualStep, setTo } from '../../fixes';
 import { Alarm, Queue, Topology } from '../../topology';
 import { notifies } from '../../topology/alerting/audience';
 import { isHeard, setOffBy, withComposites } from '../../topology/alerting/composites';
-import { expectsRoutingElsewhere } from '../../topology/alerting/elsewhere';
 import { known } from '../../topology/fault';
 import { defineRule, RuleFault } from '../rule';
 import { withSwitch } from '../switched-off';
 
-const MAY_BE_ROUTED =
-  'No alarm in its stack has one, so a rule elsewhere may forward them. If none does, --complete makes this an error.';
+const HOW_TO_VOUCH = 'If a rule elsewhere forwards it, set outside.alarmsRoutedElsewhere in cdk-safe-queues.yaml.';
 
 export const alarmNotifiesNobody = defineRule({
   id: 'alarm-notifies-nobody',
@@ -32,10 +30,9 @@ export const alarmNotifiesNobody = defineRule({
     const covered = firing.some(heard);
     for (const alarm of watchers.filter((each) => !heard(each))) {
       const fault = diagnose(alarm, queue, topology);
-      const mayBeRouted = expectsRoutingElsewhere(alarm, topology);
-      const reason = mayBeRouted ? `${fault.reason} ${MAY_BE_ROUTED}` : fault.reason;
-      const ifUncovered = mayBeRouted ? 'warning' : 'error';
-      const severity = covered ? 'info' : ifUncovered;
+      const mayBeRouted = !covered && fault.setting === 'alarm.actions' && !topology.facts.isComplete;
+      const reason = mayBeRouted ? `${fault.reason} ${HOW_TO_VOUCH}` : fault.reason;
+      const severity = covered ? 'info' : 'error';
       yield withSwitch({ ...fault, reason, related: [queue, alarm], severity }, fault.part.switchedOff);
     }
   },

@@ -16,7 +16,6 @@ const SIGNS: Readonly<Record<SignOfAlarmsElsewhere, string>> = {
   'name-exported': "Its stack hands out the queue's name, so another template may declare the alarm",
   tag: 'It has a tag by which a tool may add the alarm',
   agent: "Its stack has no alarms and runs a third party's agent, so that service may watch it",
-  macro: 'Its stack has no alarms and uses a macro, which may add them',
 };
 
 const HOW_TO_VOUCH = ' If it is watched elsewhere, list it under outside.alarmsMadeElsewhere in cdk-safe-queues.yaml.';

@@ -1,4 +1,5 @@
 import { authorize } from '../../aws/iam/access';
+import { manualStep } from '../../fixes';
 import { Consumer, Pipe, Queue, Topology } from '../../topology';
 import { CONSUMER_ACTIONS, denialOf } from '../../topology/access/denials';
 import { known } from '../../topology/fault';
@@ -54,13 +55,16 @@ function* invokeDenials(pipe: Pipe, queue: Queue, topology: Topology): Iterable<
   const role = topology.find('role', pipe.roleArn);
   if (!fn || !role) return;
   const action = 'lambda:InvokeFunction';
-  if (known(authorize(topology.caller(pipe), action, { arn: pipe.invokedArn })) === 'allowed') return;
+  const access = known(authorize(topology.caller(pipe), action, { arn: pipe.invokedArn }));
+  if (access === 'allowed') return;
   const resource = { arn: pipe.invokedArn, label: `the target of ${pipe.label}` };
   yield {
     part: role,
     related: [pipe, fn, queue],
     aspect: fn.logicalId,
     reason: `The role ${role.label} is not allowed ${action} on ${fn.label}, so every message on ${queue.label} fails.`,
-    fix: { kind: 'grant-to-role', roleArn: role.arn, actions: [action], resource },
+    fix: access.byBoundary
+      ? manualStep('widen-boundary')
+      : { kind: 'grant-to-role', roleArn: role.arn, actions: [action], resource },
   };
 }

@@ -1,14 +1,11 @@
 import { SQS } from '../../aws/limits';
-import { FEWEST_RECEIVES, receivesFor } from '../../aws/sqs/retries';
+import { receivesFor } from '../../aws/sqs/retries';
 import { knownOr } from '../../aws/unknown';
 import { AddFix } from '../../fixes';
 import { Queue, Topology } from '../../topology';
 import { ResolvedObjectives } from '../../topology/objectives';
 import { deadLetterCondition } from '../alarms/conditions';
 import { advisedVisibility } from '../timing/consumer-times';
-
-/** The least `maxReceiveCount` that AWS advises for a queue that triggers Lambda. */
-export const ADVISED_RECEIVES = FEWEST_RECEIVES;
 
 /** What any new dead-letter queue needs, so that adding one draws no further finding. */
 export const NEW_DEAD_LETTER_QUEUE = { retention: SQS.retention.max, alarm: deadLetterCondition({ drained: false }) };

@@ -1,4 +1,5 @@
-import { ADVISED_RECEIVES, receivesToRideOut } from './advice';
+import { receivesToRideOut } from './advice';
+import { FEWEST_RECEIVES } from '../../aws/sqs/retries';
 import { setTo } from '../../fixes';
 import { known } from '../../topology/fault';
 import { defineRule } from '../rule';
@@ -18,7 +19,7 @@ export const maxReceiveCountLow = defineRule({
     if (!redrive) return;
     const count = known(redrive.maxReceiveCount);
     const mapping = topology.consumersOf(queue).find(({ kind }) => kind === 'mapping');
-    const enough = mapping ? ADVISED_RECEIVES : 3;
+    const enough = mapping ? FEWEST_RECEIVES : 3;
     const ifMoreThanOne = mapping ? 'warning' : 'info';
     // A count below 1 is an invalid setting, and is reported as one.
     if (count < 1 || count >= enough) return;

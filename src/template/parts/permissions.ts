@@ -3,7 +3,7 @@ import { outsidePolicy } from './managed-policies';
 import { readPolicyDocument } from './policy-document';
 import { Property } from './property';
 import { Policy } from '../../aws/iam/policy';
-import { isKnown, Unknown } from '../../aws/unknown';
+import { isKnown, Unknown, Value } from '../../aws/unknown';
 import { addTo } from '../../common/group-by';
 import { existsWith } from '../../topology';
 
@@ -38,6 +38,14 @@ export class Permissions {
       ...attached.flatMap((policy) => statementsOf(policy, identity)),
       ...groups.flatMap((group) => this.ofGroup(group, identity)),
     ];
+  }
+
+  /** Undefined if the role or user has no permissions boundary. */
+  public boundaryOf(identity: Entry): Value<Policy> | undefined {
+    const arn = identity.properties.at('PermissionsBoundary');
+    if (!arn.unknown && arn.text() === '') return undefined;
+    const statements = this.managed(arn, identity);
+    return statements.length === 1 && !isKnown(statements[0]) ? statements[0] : statements;
   }
 
   private managed(arn: Property, identity: Entry): Policy {

@@ -196,7 +196,7 @@ function addSchedule(event: Event): void {
   if (RoleArn === undefined) {
     const role = new GeneratedRole();
     if (arn !== undefined) role.allowSending('SQS', arn);
-    role.declare(expansion, `${id}Role`, 'scheduler');
+    role.declare(expansion, `${id}Role`, 'scheduler', properties.PermissionsBoundary);
   }
   expansion.add(id, 'AWS::Scheduler::Schedule', {
     ...pick(properties, SCHEDULE_SETTINGS),

@@ -41,7 +41,7 @@ export function expandFunction(expansion: Expansion, properties: Fields, stack: 
 
   const roleArn = orGenerated(Role, getArn(`${id}Role`));
   const usesGeneratedRole = JSON.stringify(roleArn) !== JSON.stringify(Role);
-  if (usesGeneratedRole) role.declare(expansion, `${id}Role`, 'lambda');
+  if (usesGeneratedRole) role.declare(expansion, `${id}Role`, 'lambda', properties.PermissionsBoundary);
   const plainProperties = { ...ownProperties(rest), Role: roleArn, DeadLetterConfig: { TargetArn } };
   expansion.add(id, 'AWS::Lambda::Function', plainProperties, { aliases, unread });
 }
@@ -51,7 +51,7 @@ export function expandStateMachine(expansion: Expansion, properties: Fields, sta
   const { Events, Policies, Role, Name, ...rest } = properties;
   const role = new GeneratedRole();
   role.addPolicies(Policies);
-  if (Role === undefined) role.declare(expansion, `${id}Role`, 'states');
+  if (Role === undefined) role.declare(expansion, `${id}Role`, 'states', properties.PermissionsBoundary);
   const unread = expandEvents(expansion, Events, { name: ref(id), arn: ref(id), role }, stack);
   const plainProperties = { ...ownProperties(rest), StateMachineName: Name, RoleArn: Role ?? getArn(`${id}Role`) };
   expansion.add(id, 'AWS::StepFunctions::StateMachine', plainProperties, { unread });

@@ -50,13 +50,14 @@ export class GeneratedRole {
     }
   }
 
-  public declare(expansion: Expansion, logicalId: string, service: string): void {
+  public declare(expansion: Expansion, logicalId: string, service: string, boundary?: unknown): void {
     expansion.add(logicalId, 'AWS::IAM::Role', {
       AssumeRolePolicyDocument: {
         Statement: [{ Effect: 'Allow', Action: 'sts:AssumeRole', Principal: { Service: `${service}.amazonaws.com` } }],
       },
       ManagedPolicyArns: this.managed,
       Policies: this.inline,
+      PermissionsBoundary: boundary,
     });
   }
 }

@@ -1,4 +1,5 @@
 import { AccessFault, Attempt } from './attempt';
+import { boundaryFault } from './boundaries';
 import { awsManagedKeyFault, customerKeyFault } from './key-fault';
 import { policyFault } from './policy-fault';
 import { deadLetterSender } from './senders';
@@ -11,7 +12,7 @@ import { existsWith } from '../part';
 import { Topology } from '../topology';
 
 /** What IAM denies, with the part that has to change. */
-export type DenialFault = AccessFault & Pick<Denial, 'by' | 'explicit'>;
+export type DenialFault = AccessFault & Pick<Denial, 'by' | 'explicit' | 'byBoundary'>;
 
 /** What Lambda and Pipes need in order to consume a queue. */
 export const CONSUMER_ACTIONS = ['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes'];
@@ -23,7 +24,10 @@ export function sendActionOn({ kind }: Pick<Queue | Topic, 'kind'>): string {
 /** Undefined when the attempt is allowed. */
 export function denialOf(topology: Topology, attempt: Attempt): Value<DenialFault | undefined> {
   const access = authorize(attempt.caller, attempt.action, guardWithAllPolicies(topology, attempt.resource));
-  if (isDenied(access)) return { ...faultBehind(topology, attempt, access), by: access.by, explicit: access.explicit };
+  if (isDenied(access)) {
+    const { by, explicit, byBoundary } = access;
+    return { ...faultBehind(topology, attempt, access), by, explicit, byBoundary };
+  }
   return isKnown(access) ? conditionOfGrant(topology, attempt) : access;
 }
 
@@ -49,6 +53,7 @@ export function guardWithAllPolicies(topology: Topology, resource: Queue | Topic
 }
 
 function faultBehind(topology: Topology, attempt: Attempt, denial: Denial): AccessFault {
+  if (denial.byBoundary) return boundaryFault(topology, attempt, denial.by, [denial.action]);
   switch (denial.by) {
     case 'policy':
       return policyFault(topology, attempt, denial.explicit);

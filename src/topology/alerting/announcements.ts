@@ -23,11 +23,6 @@ const stateChangeRules = oncePerTopology((topology) => {
   return rules.filter(listensToAlarms);
 });
 
-/** Whether any rule in the templates is meant to pass on the news of alarms. */
-export function hasStateChangeRule(topology: Topology): boolean {
-  return stateChangeRules(topology).length > 0;
-}
-
 /** Whether the team vouches that something outside the templates tells a person when this alarm fires. */
 export function isRoutedElsewhere({ arn }: Alarm, { facts }: Topology): boolean {
   return facts.routedAlarms.has(arn);

@@ -1,13 +1,11 @@
-/** Signs that a team keeps its alarms, or their routing, outside the templates. Rules and drills both go by this. */
-import { hasStateChangeRule } from './announcements';
-import { groupBy } from '../../common/group-by';
-import { Alarm, isScaling } from '../alarms';
+/** Signs that a team keeps its alarms outside the templates. Rules and drills both go by this. */
+import { isScaling } from '../alarms';
 import { oncePerTopology } from '../derived';
 import { Queue } from '../messaging';
 import { Part } from '../part';
-import { isStackMacro, Topology } from '../topology';
+import { Topology } from '../topology';
 
-export type SignOfAlarmsElsewhere = 'name-exported' | 'tag' | 'agent' | 'macro';
+export type SignOfAlarmsElsewhere = 'name-exported' | 'tag' | 'agent';
 
 /** The tags by which tools find what to put alarms on. */
 const ALARM_TAG = /alarm|monitor/i;
@@ -26,7 +24,6 @@ const stacks = oncePerTopology((topology) => {
     withAlarms: stacksOf(alarms),
     withWatchedQueues: stacksOf(topology.all('queue').filter((queue) => topology.alarmsOn(queue).length > 0)),
     withAgent: stacksOf(hasAgent),
-    withMacro: stacksOf(topology.gaps.filter(isStackMacro).map(({ part }) => part)),
   };
 });
 
@@ -42,26 +39,9 @@ export function leavesRoomForAlarmsElsewhere({ source }: Queue, topology: Topolo
 export function signOfAlarmsElsewhere(queue: Queue, topology: Topology): SignOfAlarmsElsewhere | undefined {
   if (!leavesRoomForAlarmsElsewhere(queue, topology)) return undefined;
   const { stack } = queue.source;
-  const { withAlarms, withAgent, withMacro } = stacks(topology);
+  const { withAlarms, withAgent } = stacks(topology);
   // Little but an alarm needs a queue's bare name.
   if (queue.nameIsExported) return 'name-exported';
   if (Object.entries(queue.tags).some(([key, value]) => ALARM_TAG.test(key) && !SWITCHED_OFF.test(value))) return 'tag';
-  if (withAlarms.has(stack)) return undefined;
-  if (withAgent.has(stack)) return 'agent';
-  return withMacro.has(stack) ? 'macro' : undefined;
-}
-
-const stacksOfBareAlarms = oncePerTopology((topology) => {
-  const alarms = [...topology.all('alarm').filter((alarm) => !isScaling(alarm)), ...topology.all('composite-alarm')];
-  const isBare = (alarm: Alarm): boolean => alarm.alarmActions.length === 0 && !alarm.switchedOff;
-  const byStack = [...groupBy(alarms, ({ source }) => source.stack)];
-  return new Set(byStack.filter(([, own]) => own.length > 1 && own.every(isBare)).map(([stack]) => stack));
-});
-
-/** Whether the alarm is one of several in a lone template, none with an action, as where a rule forwards them all. */
-export function expectsRoutingElsewhere({ source }: Alarm, topology: Topology): boolean {
-  // Where the templates or the settings show the routing, it is judged as they show it.
-  const { isComplete, routedAlarms } = topology.facts;
-  if (isComplete || routedAlarms.size > 0 || hasStateChangeRule(topology)) return false;
-  return source.standalone === true && stacksOfBareAlarms(topology).has(source.stack);
+  return withAgent.has(stack) && !withAlarms.has(stack) ? 'agent' : undefined;
 }

@@ -5,6 +5,7 @@ import { differIn } from '../../aws/location';
 import { lambdaVisibility } from '../../aws/sqs/visibility';
 import { isKnown, Unknown } from '../../aws/unknown';
 import { manualStep, setTo } from '../../fixes';
+import { boundaryFault } from '../access/boundaries';
 import { CONSUMER_ACTIONS, denialOf } from '../access/denials';
 import { policyFault } from '../access/policy-fault';
 import { LambdaFunction, longestRunOf, Mapping, Pipe } from '../consumers';
@@ -60,14 +61,17 @@ export function* mappingRoleErrors(mapping: Mapping, topology: Topology): Deploy
   const attempt = { caller: topology.caller({ roleArn: fn.roleArn }), resource: queue, user: mapping };
   const results = CONSUMER_ACTIONS.map((action) => ({ action, denial: denialOf(topology, { ...attempt, action }) }));
   const denied = results.flatMap(({ action, denial }) =>
-    isKnown(denial) && denial?.by === 'policy' ? [{ action, explicit: denial.explicit }] : [],
+    isKnown(denial) && denial?.by === 'policy' ? [{ ...denial, action }] : [],
   );
   if (denied.length === 0) {
     return yield* results.map(({ denial }) => denial).filter((denial) => denial instanceof Unknown);
   }
   const [first] = denied;
-  const actions = denied.map(({ action }) => action);
-  const fault = policyFault(topology, { ...attempt, action: first.action }, first.explicit, actions);
+  const actions = denied.filter(({ byBoundary }) => byBoundary === first.byBoundary).map(({ action }) => action);
+  const failed = { ...attempt, action: first.action };
+  const fault = first.byBoundary
+    ? boundaryFault(topology, failed, 'policy', actions)
+    : policyFault(topology, failed, first.explicit, actions);
   yield {
     ...fault,
     kind: 'mapping-role-denied',

@@ -47,7 +47,8 @@ function leastBytesOf(document: unknown): number {
 
 function readRole(entry: Entry, { mentions, permissions }: ReadContext): Role[] {
   const nameIsExported = mentions.exportsNameOf(entry) || undefined;
-  return [{ ...mentions.resourceOf(entry), kind: 'role', nameIsExported, policy: permissions.policyOf(entry) }];
+  const [policy, boundary] = [permissions.policyOf(entry), permissions.boundaryOf(entry)];
+  return [{ ...mentions.resourceOf(entry), kind: 'role', nameIsExported, policy, boundary }];
 }
 
 /** KMS gives a key without a policy one that leaves every decision to the account's IAM policies. */
