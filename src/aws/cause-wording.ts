@@ -86,6 +86,10 @@ const WORDING: Wording = {
   'stack-not-deployed': ({ stack, status }) => `the stack ${stack} is in ${status}, so it has no resources`,
   'not-reached': ({ stack, root }) => `${stack} is nested in ${root}, which could not be read down to it`,
   'live-not-compared': ({ setting }) => `its deployed ${setting} is not fully known, so a change by hand is not seen`,
+  'live-differs': ({ setting }) =>
+    `its ${setting} was changed outside CloudFormation, and only the template's is judged`,
+  'live-not-read': () => 'its live settings are not read, so the update may undo a change made by hand',
+  'stack-is-new': ({ stack }) => `${stack} is a new stack, so if it had another name, its old queues are left behind`,
   'live-body-filter': () => 'a subscriber filters on the body, which may keep alarms out',
 
   // An IAM policy that cannot be evaluated.
@@ -211,6 +215,7 @@ const WORDING: Wording = {
     `the load ended after ${formatDuration(seconds)}, before a message could use up its receives`,
   'run-too-long': () => 'the run would be too long',
   'nothing-processed': () => 'the queue does not process even a healthy message',
-  'stack-refused': ({ part }) => `AWS would refuse to deploy this stack over ${part}`,
+  'stack-refused': ({ part, isDeployed }) =>
+    `AWS would refuse to deploy this stack ${isDeployed ? 'again ' : ''}over ${part}`,
   'nothing-fails-into': () => 'it is there for failures, but nothing that the drills can run fails into it',
 };

@@ -85,6 +85,9 @@ type AccountCause =
   | { kind: 'stack-not-deployed'; stack: string; status: string }
   | { kind: 'not-reached'; stack: string; root: string }
   | { kind: 'live-not-compared'; setting: string }
+  | { kind: 'live-differs'; setting: string }
+  | { kind: 'live-not-read' }
+  | { kind: 'stack-is-new'; stack: string }
   | { kind: 'live-body-filter' };
 
 /** An IAM policy that cannot be evaluated. */
@@ -196,7 +199,7 @@ type DrillCause =
   | { kind: 'load-ended'; seconds: number }
   | { kind: 'run-too-long' }
   | { kind: 'nothing-processed' }
-  | { kind: 'stack-refused'; part: string }
+  | { kind: 'stack-refused'; part: string; isDeployed?: boolean }
   | { kind: 'nothing-fails-into' };
 
 /** The cause that all the others in a chain of `because` come from. */

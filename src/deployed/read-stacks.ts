@@ -2,6 +2,7 @@
 import { Account, GENTLE_CONCURRENCY, isAbsent } from './account';
 import { readOutsideTopics } from './alarms/outside-topics';
 import { withLiveSubscribers } from './alarms/subscribers';
+import { withDriftedQueues } from './drifted-queues';
 import { addressesIn } from './physical-ids';
 import { DeployedStack } from './stacks/deployed-stack';
 import { stackNameIn } from './stacks/stack-reader';
@@ -23,13 +24,14 @@ export interface DeployedOptions {
   readonly parameters?: ParameterValues;
   /** Applies the project's settings to a reading. */
   readonly underSettings: (read: (hooks: ReadHooks) => { topology: Topology }) => { topology: Topology };
+  readonly warn: (warning: string) => void;
 }
 
 /** A stack that cannot be read is listed and left out. Throws `InputError` if none is left. */
 export async function readDeployedStacks(
   account: Account,
   names: readonly string[],
-  { parameters = {}, underSettings }: DeployedOptions,
+  { parameters = {}, underSettings, warn }: DeployedOptions,
 ): Promise<Reading> {
   const stacks = new AccountStacks(account, { asWritten: false });
   const { asked, unreadable } = await readAsked(stacks, names);
@@ -62,8 +64,10 @@ export async function readDeployedStacks(
   const topics = await readOutsideTopics(account, withBackground(read(inputs())));
   const { topology } = underSettings((hooks) => ({ topology: read([...inputs(), ...topics], hooks) }));
   const files = asked.flatMap(({ family }) => family.map(({ document }) => document.file));
+  const addressOf = addressesIn(resolution);
+  const withQueues = await withDriftedQueues(account, withBackground(topology), addressOf, warn);
   return {
-    topology: await withLiveSubscribers(account, withBackground(topology), addressesIn(resolution)),
+    topology: await withLiveSubscribers(account, withQueues, addressOf),
     files: { searched: [], read: [...new Set(files)].sort(), passedOver: [], unreadable, unbuilt: [] },
   };
 }

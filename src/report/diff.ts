@@ -88,7 +88,8 @@ function gapsOf({ notCompared, unread = [] }: Diff): string[] {
 
 function tally(diff: Diff): string {
   const counts = byEffect(diff).map(([effect, changes]) => `${changes.length} ${effect}`);
-  if (!diff.unread?.length) return counts.length > 0 ? counts.join(', ') : 'No change found';
+  const open = diff.notCompared.length > 0 ? `; ${diff.notCompared.length} not compared` : '';
+  if (!diff.unread?.length) return (counts.length > 0 ? counts.join(', ') : 'No change found') + open;
   return `Incomplete: ${[`${plural(diff.unread.length, 'file')} could not be read`, ...counts].join(', ')}`;
 }
 

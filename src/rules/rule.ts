@@ -5,6 +5,7 @@ import { DeployError, DeployErrorKind, deployErrorsOf } from '../topology/deploy
 import { Fault, judgements } from '../topology/fault';
 import { Impact } from '../topology/impact';
 import { ObjectivesOf } from '../topology/objectives';
+import { isDeployed } from '../topology/part';
 import { Severity } from '../topology/severity';
 
 export { isAtLeast, SEVERITIES } from '../topology/severity';
@@ -82,5 +83,6 @@ export function deployErrorRule(page: DeployErrorPage): Rule {
 
 /** Adds the consequence to a deploy error. */
 export function failsDeploy(error: DeployError): RuleFault {
-  return { ...error, reason: (dialect: Dialect) => `${describeReason(error.reason, dialect)} The deploy fails.` };
+  const consequence = isDeployed(error.part) ? 'AWS would not accept this again.' : 'The deploy fails.';
+  return { ...error, reason: (dialect: Dialect) => `${describeReason(error.reason, dialect)} ${consequence}` };
 }

@@ -60,7 +60,10 @@ export function deniedProgramsOf(queue: Queue, topology: Topology): readonly Den
 
 /** All that nothing has judged: the pieces that could not be read, and each use of a queue that is not understood. */
 export function unjudgedIn(topology: Topology): Gap[] {
-  return [...topology.gaps, ...[...judgedHandovers(topology).values()].flatMap(({ gaps }) => gaps)];
+  const ofLiveQueues = topology
+    .all('queue')
+    .flatMap((queue) => (queue.liveNotJudged ?? []).map((cause) => new Gap(queue, cause)));
+  return [...topology.gaps, ...ofLiveQueues, ...[...judgedHandovers(topology).values()].flatMap(({ gaps }) => gaps)];
 }
 
 interface JudgedHandovers {

@@ -65,6 +65,8 @@ export interface Queue extends Resource {
   readonly takesFailuresOf?: string;
   /** Set when a custom resource or a program may give it a policy that the templates do not show. */
   readonly policySetByCode?: Cause;
+  /** For a deployed queue: why the live one may not be as it is judged. */
+  readonly liveNotJudged?: readonly Cause[];
 }
 
 export interface Topic extends Resource {

@@ -68,6 +68,13 @@ export interface Resource extends Part {
   readonly shared: boolean;
 }
 
+/** The file of a stack that was read from an account is this and its name. */
+export const DEPLOYED_FILE = 'cloudformation:';
+
+export function isDeployed({ source }: Part): boolean {
+  return source.file.startsWith(DEPLOYED_FILE);
+}
+
 /** The construct path as the app has it, to compare with `node.path`. It may hold a secret, so never show it. */
 export function pathInApp({ source }: Part): string | undefined {
   return source.secretConstructPath?.reveal() ?? source.constructPath;

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { queueArn, topicArn } from './support/account';
-import { alarmed, exported, queue } from './support/templates';
+import { alarmed, exported, queue, topic } from './support/templates';
 import { accountWith, assemblyOf } from './support/world';
+import { grant, topicPolicy } from '../support/sound-stack';
 
 const read = (path: string) => readFileSync(join(__dirname, path), 'utf8');
 const POLICY = read('least-policy.json');
@@ -13,6 +14,8 @@ const NEEDS_NO_PERMISSION = 'sts:GetCallerIdentity';
 const template = (DelaySeconds: number) => ({
   Resources: {
     ...alarmed({ 'Fn::ImportValue': 'Pager' }),
+    News: topic(),
+    NewsPolicy: topicPolicy('News', grant('events', 'sns:Publish', `arn:aws:events:::rule/${DelaySeconds}`)),
     Slow: queue({ DelaySeconds, VisibilityTimeout: '{{resolve:ssm:/time}}' }),
   },
 });

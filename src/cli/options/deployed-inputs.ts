@@ -25,6 +25,7 @@ export function readDeployedInputs(
   const read = (account: Account): Promise<Reading> =>
     readDeployedStacks(account, names, {
       parameters,
+      warn,
       underSettings: (reading) => readUnder(withoutParameters(settings), reading, { warn, complete, objectives }),
     });
   const connection = { ...options, region: options.region ?? settings?.region };

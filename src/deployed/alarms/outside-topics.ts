@@ -9,6 +9,7 @@ import { fieldsOf, listOf } from '../../template/values';
 import { Part, Topology } from '../../topology';
 import { isAskedAbout } from '../../topology/background';
 import { Account, GENTLE_CONCURRENCY, isAbsent } from '../account';
+import { DEFAULT_TOPIC_STATEMENT } from '../diff/overwritten-policy';
 
 /** The ARNs that are notified by the alarms of the stacks asked about, or by those on their queues. */
 export function notifiedArns(topology: Topology): string[] {
@@ -45,7 +46,7 @@ function isTopicArn(text: string): boolean {
 /** A topic without a policy resource is taken to have SNS's default policy. */
 function unlessDefault(policy: unknown): unknown {
   const statements = listOf(fieldsOf(policy).Statement).map(fieldsOf);
-  const isDefault = statements.length === 1 && statements[0].Sid === '__default_statement_ID';
+  const isDefault = statements.length === 1 && statements[0].Sid === DEFAULT_TOPIC_STATEMENT;
   return isDefault ? undefined : policy;
 }
 

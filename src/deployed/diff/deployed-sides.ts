@@ -34,6 +34,8 @@ export interface DeployedSides {
   readonly unreadable: readonly Unreadable[];
   /** The stacks that are on both sides only for what the others import from them. */
   readonly background: ReadonlySet<string>;
+  /** The stacks that the deployment creates. */
+  readonly created: ReadonlySet<string>;
   readonly addressOf: AddressOf;
   /** Whether a live value could be made from a secret. */
   readonly hasSecrets: boolean;
@@ -93,6 +95,7 @@ export async function readDeployedSides(
     after: underSettings(readNew, true).topology,
     unreadable,
     background: new Set(background.map(({ name }) => name)),
+    created: new Set(pairs.filter(({ deployed }) => !deployed).map(({ local }) => local.name)),
     addressOf: addressesIn(old),
     hasSecrets: stacks.reader.roots.some(({ family }) =>
       family.some((each) => each.noEcho.size > 0 || usesSecrets(each.document)),

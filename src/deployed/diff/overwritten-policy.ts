@@ -1,4 +1,4 @@
-/** A queue has one policy. CloudFormation writes all of it when a policy resource on it comes, changes or goes. */
+/** A queue or topic has one policy, all of which is written when a policy resource on it comes, changes or goes. */
 import { isDeepStrictEqual } from 'node:util';
 import { parsePolicy, Policy, Statement } from '../../aws/iam/policy';
 import { hasPlaceholder, isKnown, Unknown, Value } from '../../aws/unknown';
@@ -6,9 +6,11 @@ import { parseJson } from '../../common/json';
 import { firstFew, plural } from '../../common/text';
 import { Change } from '../../diff';
 import { Pair } from '../../diff/match';
-import { Queue, ResourcePolicy } from '../../topology';
+import { Queue, ResourcePolicy, Topic } from '../../topology';
 
 const STATEMENTS_LISTED = 3;
+/** The `Sid` of the policy that SNS gives every new topic. */
+export const DEFAULT_TOPIC_STATEMENT = '__default_statement_ID';
 
 type Policies = Pair<readonly ResourcePolicy[]>;
 
@@ -23,17 +25,28 @@ export function policyIsWritten({ before, after }: Policies): boolean {
   return !after.every(isUnchanged) || before.some(isCleared);
 }
 
-/** For a queue whose policy is written: what was done to the live policy by hand, and is undone. */
+/** Whether a statement was certainly added to the live policy by hand, or taken out of it. */
+export function differsFromLive(policies: readonly ResourcePolicy[], livePolicy: string | undefined): boolean {
+  const written = policies.flatMap(({ policy }) => policy);
+  const [liveKeys, writtenKeys] = [statementsIn(livePolicy), written].map(keysOf);
+  const open = written.filter((each) => !isResolved(each)).length;
+  const isAnyMissing = policies.length === 1 && [...writtenKeys].some((key) => !liveKeys.has(key));
+  return isAnyMissing || [...liveKeys].filter((key) => !writtenKeys.has(key)).length > open;
+}
+
+/** For a queue or topic whose policy is written: what was done to the live policy by hand, and is undone. */
 export function overwrittenPolicy(
-  part: Queue,
+  part: Queue | Topic,
   policies: Policies,
   livePolicy: string | undefined,
   hasSecrets: boolean,
 ): Value<Change>[] {
-  const live = livePolicy ? parsePolicy(parseJson(livePolicy)).filter(isKnown) : [];
+  const live = statementsIn(livePolicy);
   const [before, after] = [policies.before, policies.after].map((each) => each.flatMap(({ policy }) => policy));
   const [liveKeys, oldKeys, newKeys] = [live, before, after].map(keysOf);
-  const strangers = live.filter((each) => !oldKeys.has(keyOf(each)) && !newKeys.has(keyOf(each)));
+  const strangers = live.filter(
+    (each) => each.sid !== DEFAULT_TOPIC_STATEMENT && !oldKeys.has(keyOf(each)) && !newKeys.has(keyOf(each)),
+  );
   // Each statement that the deployed template leaves open may be one of those.
   const open = before.filter((each) => !isResolved(each)).length;
   const change = { kind: 'overwritten', part, subject: 'Policy' } as const;
@@ -63,6 +76,10 @@ export function overwrittenPolicy(
     `The live policy of ${part.label} lacks ${plural(restored.length, 'statement')} of the deployed template. ` +
     'This deployment writes the whole policy again.';
   return [{ ...change, effect: 'worse', message, fix: 'Take out of the template what was removed on purpose.' }];
+}
+
+function statementsIn(livePolicy: string | undefined): Statement[] {
+  return livePolicy ? parsePolicy(parseJson(livePolicy)).filter(isKnown) : [];
 }
 
 function isResolved(statement: Value<Statement>): statement is Statement {

@@ -1,38 +1,15 @@
 /** CloudFormation does not look at a live queue. It writes to one only when that queue's own properties change. */
 import { isDeepStrictEqual } from 'node:util';
-import { SQS } from '../../aws/limits';
-import { hasPlaceholder, Unknown, Value } from '../../aws/unknown';
+import { isKnown, Value } from '../../aws/unknown';
 import { formatDuration } from '../../common/duration';
 import { Change } from '../../diff';
 import { Pair } from '../../diff/match';
-import { plainValue } from '../../template/parts/declared/spelling';
-import { watchedType } from '../../template/parts/declared/types';
 import { DeclaredResource, Written } from '../../topology/declared';
+import { driftOf, isResolved, settingOf, TIMES } from '../live-settings';
 import { QueueAttributes } from '../queue-attributes';
 
-const TIMES = [
-  'VisibilityTimeout',
-  'MessageRetentionPeriod',
-  'DelaySeconds',
-  'ReceiveMessageWaitTimeSeconds',
-  'KmsDataKeyReusePeriodSeconds',
-];
-/** The properties that SQS has as attributes of the same name. */
-const SETTINGS = [
-  ...TIMES,
-  'MaximumMessageSize',
-  'RedrivePolicy',
-  'RedriveAllowPolicy',
-  'KmsMasterKeyId',
-  'ContentBasedDeduplication',
-  'DeduplicationScope',
-  'FifoThroughputLimit',
-];
 /** A change to one of these does not reach the queue. */
 const NOT_PROPERTIES = ['Condition', 'Conditions', 'Parameters', 'DeletionPolicy', 'UpdateReplacePolicy', 'DependsOn'];
-/** Queues that were made before the default was raised still have this size. */
-const FORMER_MAXIMUM_SIZE = String(256 * 1024);
-const DEFAULTS = watchedType('AWS::SQS::Queue')!.defaults!;
 
 export function propertiesChange({ before, after }: Pair<DeclaredResource>): boolean {
   const names = Object.keys({ ...before.settings, ...after.settings }).filter((name) => !NOT_PROPERTIES.includes(name));
@@ -45,19 +22,11 @@ export function overwrittenSettings(
   attributes: QueueAttributes,
   hasSecrets: boolean,
 ): Value<Change>[] {
-  return SETTINGS.flatMap((name): Value<Change>[] => {
-    const [before, after] = [pair.before, pair.after].map(
-      ({ settings }) => settings[name] ?? plainValue(DEFAULTS[name], name),
-    );
-    const live = plainValue(attributes[name] || DEFAULTS[name], name);
-    if (!isResolved(before) || pair.before.concealed.has(name)) {
-      return [new Unknown({ kind: 'live-not-compared', setting: name })];
-    }
-    const hasFormerDefault =
-      name === 'MaximumMessageSize' &&
-      live === FORMER_MAXIMUM_SIZE &&
-      Number(before) === SQS.maximumMessageSize.default;
-    if (hasFormerDefault || isDeepStrictEqual(live, before) || isDeepStrictEqual(live, after)) return [];
+  return driftOf(pair.before, attributes).flatMap((drift): Value<Change>[] => {
+    if (!isKnown(drift)) return [drift];
+    const { name, live } = drift;
+    const [before, after] = [pair.before, pair.after].map((side) => settingOf(side, name));
+    if (isDeepStrictEqual(live, after)) return [];
 
     const { part } = pair.after;
     const isWritten = !isDeepStrictEqual(before, after);
@@ -72,12 +41,6 @@ export function overwrittenSettings(
     const fix = 'If the live value is wanted, put it in the template first.';
     return [{ kind: 'overwritten', effect, part, subject: name, message: `${byHand} ${outcome}`, fix }];
   });
-}
-
-/** An undecided `Fn::If` is written as a map of its branches. */
-function isResolved(value: Written | undefined): boolean {
-  const json = JSON.stringify(value ?? null);
-  return !hasPlaceholder(json) && !/"(if|unless) \w+":/.test(json);
 }
 
 /** Undefined for a value that is not to be shown. Where there are secrets, any text could be made from one. */

@@ -3,6 +3,7 @@ import { readDeployedTemplate } from './read-template';
 import { isKnown, Unknown, Value } from '../../aws/unknown';
 import { inParallel } from '../../dlq/sqs/concurrency';
 import { NESTED_STACK } from '../../template/resolve/open-stacks';
+import { DEPLOYED_FILE } from '../../topology/part';
 import { Account, GENTLE_CONCURRENCY, Subject } from '../account';
 
 /** A stack in one of these states has a name and a template, but no resources. */
@@ -62,7 +63,7 @@ export class StackReader {
   ): Promise<Value<DeployedStack>> {
     const subject = { id: description.StackId!, name: `the stack ${description.StackName}`, region };
     const choice = { asWritten: this.asWritten, mayGetSecrets: passesSecrets(parent) };
-    const file = `cloudformation:${description.StackName}`;
+    const file = DEPLOYED_FILE + description.StackName;
     const document = await readDeployedTemplate(this.account, subject, file, choice);
     if (!isKnown(document)) return document;
     const resources = await this.readResources(subject);

@@ -1,8 +1,9 @@
 import { Observation } from './observation';
 import { Unknown } from '../../aws/unknown';
 import { Index, Part, Queue, Topology } from '../../topology';
-import { explainFault } from '../../topology/advice';
+import { wordFault } from '../../topology/advice';
 import { DeployError, deployErrors } from '../../topology/deploy-errors';
+import { isDeployed } from '../../topology/part';
 import { holdsFailures } from '../../topology/queue-use';
 import { unknownExistence } from '../harness/unknowns';
 
@@ -32,8 +33,11 @@ export class DeployErrorsByQueue {
     const error = this.concerning(queue)[0] ?? inStack.find((each) => !this.assigned.has(each));
     if (!error) return undefined;
     const otherParts = partsOf(error).filter((part) => part.id !== queue.id);
+    const refusal = isDeployed(queue)
+      ? 'This stack is deployed, but AWS would not accept it again as it is now.'
+      : 'AWS would refuse to deploy this stack.';
     return {
-      text: `AWS would refuse to deploy this stack. ${explainFault(error, this.topology)}`,
+      text: `${refusal} ${wordFault(error, this.topology).reason}`,
       harm: 'refused',
       unknowns: otherParts.flatMap(unknownExistence),
     };
@@ -42,7 +46,7 @@ export class DeployErrorsByQueue {
   /** No drill passes in a stack that cannot be deployed, even if the error concerns another queue. */
   public againstPassing(queue: Queue): Unknown[] {
     const [error] = this.byStack.get(queue.source.stack);
-    return error ? [new Unknown({ kind: 'stack-refused', part: error.part.label })] : [];
+    return error ? [new Unknown({ kind: 'stack-refused', part: error.part.label, isDeployed: isDeployed(queue) })] : [];
   }
 
   private findWorkQueues(): Queue[] {

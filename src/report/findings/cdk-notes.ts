@@ -3,6 +3,7 @@ import { firstFew, plural, printable } from '../../common/text';
 import { adoptionCures } from '../../cures/adoption';
 import { constructOf } from '../../fixes';
 import { Finding } from '../../rules';
+import { isDeployed } from '../../topology/part';
 
 const MOST_QUEUES = 5;
 
@@ -33,4 +34,10 @@ export function sourceLinesNote(findings: readonly Finding[]): string {
     ? 'the lines of your CDK code, and which constructs a library creates'
     : 'the lines of your code';
   return `To see ${gain}, run "CDK_DEBUG=true npx cdk synth" and check cdk.out in that project.`;
+}
+
+/** Empty unless there are findings on a deployed CDK app, whose acknowledgements are not in its templates. */
+export function acknowledgementsNote(findings: readonly Finding[]): string {
+  if (!findings.some(({ part }) => isDeployed(part) && constructOf(part))) return '';
+  return 'What the app acknowledges is not deployed, unless SafeQueueChecks has writeSuppressionsToCloudFormation.';
 }

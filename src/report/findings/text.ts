@@ -1,5 +1,5 @@
 import { createColors } from 'picocolors';
-import { adoptionNote, sourceLinesNote } from './cdk-notes';
+import { acknowledgementsNote, adoptionNote, sourceLinesNote } from './cdk-notes';
 import { filesBlock, unbuiltBlock } from './files-text';
 import { findingText } from './finding-text';
 import { notCheckedBlocks } from './not-checked-text';
@@ -31,6 +31,7 @@ export function findingsText(report: CheckReport, { coloured = false, inFull }: 
     ...(isSummary ? summaryBlocks(findings, colours) : findings.map((finding) => findingText(finding, colours))),
     adoptionNote(findings),
     sourceLinesNote(findings),
+    acknowledgementsNote(findings),
     isSummary && countNotChecked(report) > 0 ? colours.underline('Not checked') : '',
     unbuiltBlock(report.files, isBrief),
     ...notCheckedBlocks(notChecked, isSummary || (isBrief && notChecked.length > MOST_IN_FULL)),

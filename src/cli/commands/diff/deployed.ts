@@ -5,6 +5,7 @@ import { Unreadable } from '../../../common/file-account';
 import { firstFew, printable } from '../../../common/text';
 import { fitsWildcard } from '../../../common/wildcard';
 import { Account } from '../../../deployed/account';
+import { withBeyondQueues } from '../../../deployed/diff/beyond-queues';
 import { DeployedSides, readDeployedSides } from '../../../deployed/diff/deployed-sides';
 import { withLiveQueues } from '../../../deployed/diff/live-queues';
 import { Diff } from '../../../diff';
@@ -49,7 +50,8 @@ export async function diffDeployed(
         readUnder(settings, reading, { warn: warns ? warn : () => undefined, complete }),
       note: (sentence) => io.stderr.write(`${printable(sentence)}\n`),
     });
-    const result = await withLiveQueues(compare(sides.before, sides.after), account, sides);
+    const withQueues = await withLiveQueues(compare(sides.before, sides.after), account, sides);
+    const result = await withBeyondQueues(withQueues, account, sides);
     const unreadable = [...found.unreadable, ...sides.unreadable, ...unreadNestedStacks(sides)];
     return { result, files: { unreadable, unbuilt: found.unbuilt }, sides: [sides.before, sides.after] };
   };
