@@ -20,3 +20,14 @@ export function addTo<T, K>(groups: Map<K, T[]>, key: K, item: T): void {
   if (group) group.push(item);
   else groups.set(key, [item]);
 }
+
+/** Groups only neighbours, so that the items keep their order. */
+export function runsOf<T, K>(items: readonly T[], keyOf: (item: T) => K): [K, T[]][] {
+  const runs: [K, T[]][] = [];
+  for (const item of items) {
+    const [key, last] = [keyOf(item), runs.at(-1)];
+    if (last && last[0] === key) last[1].push(item);
+    else runs.push([key, [item]]);
+  }
+  return runs;
+}

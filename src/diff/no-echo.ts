@@ -4,9 +4,7 @@ import { Pair } from './match';
 import { Pairing } from './pairing';
 import { Part } from '../topology';
 import { DeclaredResource } from '../topology/declared';
-
-/** As CloudFormation shows such a value. */
-const MASK = '****';
+import { maskFor } from '../topology/secrets';
 
 export function isConcealed(setting: string, { before, after }: Pair<DeclaredResource>): boolean {
   return before.concealed.has(setting) || after.concealed.has(setting);
@@ -37,13 +35,11 @@ export function withoutNoEchoValues(changes: readonly Change[], pairs: readonly 
 /** A finding, a drill or a replacement may quote any name or text. This masks a secret that stands there whole. */
 export function withSecretsMasked(changes: readonly Change[], { declared }: Pairing): readonly Change[] {
   const resources = [...declared.before.resources, ...declared.after.resources];
-  const secrets = [...new Set(resources.map((each) => each.secrets))].flat().map((secret) => secret.reveal());
+  const secrets = [...new Set(resources.map((each) => each.secrets))].flat();
   if (secrets.length === 0) return changes;
 
-  const longestFirst = secrets.sort((a, b) => b.length - a.length);
-  const choices = longestFirst.map((secret) => secret.replace(/[^\w]/g, '\\$&')).join('|');
-  const pattern = new RegExp(`(?<![a-zA-Z0-9])(?:${choices})(?![a-zA-Z0-9])`, 'g');
-  const mask = <T>(value: T): T | string => (typeof value === 'string' ? value.replace(pattern, MASK) : value);
+  const maskText = maskFor(secrets);
+  const mask = <T>(value: T): T | string => (typeof value === 'string' ? maskText(value) : value);
   return changes.map((change) => ({
     ...change,
     message: mask(change.message),

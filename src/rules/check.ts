@@ -13,6 +13,7 @@ import { unreadBoundariesIn } from '../topology/access/boundaries';
 import { listFacts } from '../topology/facts';
 import { unjudgedIn } from '../topology/handovers';
 import { Objectives, ObjectivesOf, resolveObjectives } from '../topology/objectives';
+import { maskFor } from '../topology/secrets';
 
 /** By rule ID, the severity of all its findings. */
 export type RuleSeverities = Readonly<Record<string, Severity | 'off'>>;
@@ -32,8 +33,14 @@ export interface CheckOptions {
 /** Runs every rule. */
 export function check(topology: Topology, options: CheckOptions = {}): CheckResult {
   const { baseline, objectives = {}, severities = {}, waiversOf } = options;
-  const { hits, notChecked } = judgeEnvironments(topology, objectives, severities);
-  const merged = mergeIntoFindings(hits, topology);
+  const { hits, notChecked: unjudged } = judgeEnvironments(topology, objectives, severities);
+  const mask = maskFor(topology.givenSecrets);
+  const notChecked = unjudged.map((each) => ({ ...each, reason: mask(each.reason) }));
+  const merged = mergeIntoFindings(hits, topology).map((finding) => ({
+    ...finding,
+    message: mask(finding.message),
+    fix: mask(finding.fix),
+  }));
   const all = worstFirst(withSeverities(merged, severities), topology);
   const isInBaseline = heldBy(baseline);
   const findings: Finding[] = [];

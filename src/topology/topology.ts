@@ -17,6 +17,7 @@ import { Guarded } from '../aws/iam/access';
 import { Policy } from '../aws/iam/policy';
 import { Caller } from '../aws/iam/policy-request';
 import { isKnown, knownOr, describePlaceholders, Unknown, Value } from '../aws/unknown';
+import { Secret } from '../common/secret';
 
 export type AnyPart =
   Queue | Topic | Route | LambdaFunction | Consumer | ResourcePolicy | Role | Key | Alarm | ScalingPolicy;
@@ -75,6 +76,7 @@ export class Topology {
    * @param storage Works out the tables, buckets, parameters and secrets, which only handlers need.
    * @param production Reads the templates again, if a parameter that was not given chooses the environment. With the
    * values of another version of them, it also takes those, and is undefined if one of their parameters was given.
+   * @param givenSecrets The values of `NoEcho` parameters, other than the defaults that the templates show anyway.
    */
   constructor(
     readonly parts: readonly AnyPart[],
@@ -86,6 +88,7 @@ export class Topology {
     readonly declared: () => Declared = () => ({ resources: [], exports: [] }),
     readonly storage: () => Storage = () => NO_STORAGE,
     readonly production: (like?: Production['valuesByStack']) => Production | undefined = () => undefined,
+    readonly givenSecrets: readonly Secret[] = [],
   ) {
     this.handoversByArn = new Index(handovers, ({ arn }) => [arn]);
     this.byKind = new Index(parts, (part) => [part.kind]);
@@ -104,12 +107,24 @@ export class Topology {
   /** The same templates, with changed copies of their parts and with other facts, in production too. */
   public withChanges(change: (topology: Topology) => Changes): Topology {
     const { parts, facts, storage = this.storage } = change(this);
-    const { gaps, cycles, labels, handovers, declared } = this;
-    return new Topology(parts, gaps, cycles, labels, handovers, facts, declared, storage, (like) => {
+    const { gaps, cycles, labels, handovers, declared, givenSecrets } = this;
+    const changedProduction: Topology['production'] = (like) => {
       const production = this.production(like);
       if (!production || !isKnown(production.topology)) return production;
       return { ...production, topology: production.topology.withChanges(change) };
-    });
+    };
+    return new Topology(
+      parts,
+      gaps,
+      cycles,
+      labels,
+      handovers,
+      facts,
+      declared,
+      storage,
+      changedProduction,
+      givenSecrets,
+    );
   }
 
   /** A topology of these parts alone, under the same facts. */

@@ -5,6 +5,7 @@ import { check, CheckOptions, CheckResult, Finding } from '../../rules';
 import { Queue, Topology } from '../../topology';
 import { Fact, listFacts } from '../../topology/facts';
 import { compareImpacts } from '../../topology/impact';
+import { maskFor } from '../../topology/secrets';
 import { compareSeverities, isAtLeast, Severity } from '../../topology/severity';
 
 /** What fails a run. */
@@ -36,7 +37,8 @@ export class DrillReport {
     private readonly options: Strictness & CheckOptions = {},
     readonly choice: DrillChoice = {},
   ) {
-    this.results = [...results].sort(compareResults);
+    const mask = maskFor(topology.givenSecrets);
+    this.results = results.map((result) => withTextsMasked(result, mask)).sort(compareResults);
   }
 
   public get checked(): CheckResult {
@@ -64,11 +66,20 @@ export class DrillReport {
   }
 }
 
+function withTextsMasked(result: DrillResult, mask: (text: string) => string): DrillResult {
+  return {
+    ...result,
+    summary: mask(result.summary),
+    assumptions: result.assumptions.map(mask),
+    story: result.story.map((line) => ({ ...line, text: mask(line.text) })),
+  };
+}
+
 function compareResults(a: DrillResult, b: DrillResult): number {
   if (a.verdict !== 'fail' || b.verdict !== 'fail') {
     return VERDICTS_WORST_FIRST.indexOf(a.verdict) - VERDICTS_WORST_FIRST.indexOf(b.verdict);
   }
-  return compareImpacts(a.impact!, b.impact!) || compareSeverities(a.severity!, b.severity!);
+  return compareSeverities(a.severity!, b.severity!) || compareImpacts(a.impact!, b.impact!);
 }
 
 export function countResults(results: readonly DrillResult[]): Record<DrillVerdict | Outcome, number> {

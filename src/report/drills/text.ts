@@ -3,7 +3,7 @@ import { figureLine, storyLines, WIDTH } from './details';
 import { Detail, detailFor, entriesOf, DrillEntry, kindOf } from './entries';
 import { countResults, DrillReport, drillsIn, groupByQueue, nameCure } from './report';
 import { verdictTable, withMark } from './verdict-table';
-import { groupBy } from '../../common/group-by';
+import { groupBy, runsOf } from '../../common/group-by';
 import { formatCount, plural, printable } from '../../common/text';
 import { DrillResult, notDrilled, outcomeOf } from '../../drills';
 import { Finding } from '../../rules';
@@ -33,7 +33,7 @@ export function drillText(report: DrillReport, options: DrillTextOptions = {}): 
   const detail = detailFor(queues, options.verbose ?? false);
   const entries = entriesOf(results, detail);
   const writer = new EntryWriter(report, detail, colours);
-  const sections = [...groupBy(entries, ([first]) => titleOf(first))].map(([title, own]) =>
+  const sections = runsOf(entries, ([first]) => titleOf(first)).map(([title, own]) =>
     [colours.bold(title), ...own.flatMap((entry) => writer.linesOf(entry))].join('\n'),
   );
 

@@ -1,6 +1,6 @@
 /** Many findings, grouped by rule and cut to a length that a person will read. */
 import { placeOf, resourceOf, ruleHeading } from './finding-text';
-import { groupBy } from '../../common/group-by';
+import { groupBy, runsOf } from '../../common/group-by';
 import { firstFew, formatCount, printable } from '../../common/text';
 import { Finding, RULES, Severity } from '../../rules';
 import { Colours } from '../formats/text';
@@ -21,7 +21,7 @@ const MOST_NAMES = 3;
 
 /** A block for each rule, under the title of its impact. The findings come worst first, and keep that order. */
 export function summaryBlocks(findings: readonly Finding[], colours: Colours): string[] {
-  const sections = [...groupBy(findings, ({ impact }) => impact)].map(([impact, ofImpact]) => ({
+  const sections = runsOf(findings, ({ impact }) => impact).map(([impact, ofImpact]) => ({
     title: colours.underline(IMPACT_TITLES[impact]),
     groups: [...groupBy(ofImpact, ({ severity, rule }) => `${severity} ${rule}`).values()],
   }));

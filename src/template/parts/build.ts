@@ -2,6 +2,7 @@ import { Catalog, Entry } from './catalog';
 import { ReadContext, Readers } from './context';
 import { declaredResources } from './declared';
 import { declaredExports } from './declared/exports';
+import { givenSecretsIn } from './declared/no-echo';
 import { withDeployedNames } from './deployed-names';
 import { findGaps } from './gaps';
 import { findHandovers } from './handovers';
@@ -11,6 +12,7 @@ import { Names } from './names';
 import { PartFactory } from './part-factory';
 import { Permissions } from './permissions';
 import { withPolicySetters } from './policy-setters';
+import { own } from '../values';
 import { API_GATEWAY_READERS } from './readers/api-gateway';
 import { APPSYNC_READERS } from './readers/appsync';
 import { BUCKET_READERS } from './readers/buckets';
@@ -30,7 +32,6 @@ import { AnyPart, Topology } from '../../topology';
 import { Declared } from '../../topology/declared';
 import { findCycles } from '../resolve/cycles';
 import { Resolution } from '../resolve/resolve';
-import { own } from '../values';
 import { ALARM_READERS } from './readers/alarms';
 import { Switches } from './switches';
 
@@ -79,7 +80,18 @@ export function buildTopology(resolution: Resolution, production?: Topology['pro
   });
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when a handler calls for it
   const storage = once(() => (require('./storage') as typeof import('./storage')).readStorage(catalog));
-  return new Topology(parts, gaps, cycles, labels, handovers, undefined, asWritten, storage, production);
+  return new Topology(
+    parts,
+    gaps,
+    cycles,
+    labels,
+    handovers,
+    undefined,
+    asWritten,
+    storage,
+    production,
+    givenSecretsIn(stacks),
+  );
 }
 
 /** The first part stands for the resource itself, so it carries the resource's mistakes. */

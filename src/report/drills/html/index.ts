@@ -1,14 +1,23 @@
 import { DrillData, PageData } from './data';
 import { pageData } from './page-data';
+import { Secret } from '../../../common/secret';
 import { htmlText, pageDocument } from '../../../pages/document';
 import { FACTS_TITLE } from '../../../topology/facts';
+import { maskFor } from '../../../topology/secrets';
 import { DrillReport } from '../report';
 
 /** One page that needs nothing else, and makes no request. */
 export function drillHtml(report: DrillReport): string {
-  const data = pageData(report);
+  const data = withoutSecrets(pageData(report), report.topology.givenSecrets);
   const title = ['Queue drills', ...data.stacks.slice(0, 3)].join(' · ');
   return pageDocument({ title, asset: 'report', data, withoutScript: withoutScript(data) });
+}
+
+/** The diagram and the search hold physical names and ARNs, too. */
+function withoutSecrets(data: PageData, secrets: readonly Secret[]): PageData {
+  if (secrets.length === 0) return data;
+  const mask = maskFor(secrets, true);
+  return JSON.parse(JSON.stringify(data, (_, value: unknown) => (typeof value === 'string' ? mask(value) : value)));
 }
 
 /** For a viewer of build artifacts that blocks scripts. */

@@ -50,6 +50,18 @@ export class NoEchoValues {
   }
 }
 
+/** The values of `NoEcho` parameters that no template shows as a default, and that are long enough to be sought. */
+export function givenSecretsIn(stacks: readonly Stack[]): Secret[] {
+  const given = stacks.flatMap((stack) =>
+    noEchoNamesOf(stack).flatMap((name) => {
+      const byDefault = textOf(fieldsOf(stack.section('Parameters')[name]).Default).split(',');
+      const values = listOf(stack.ref(name)).filter(isScalar).map(String);
+      return values.filter((value) => value.length >= SHORTEST_SOUGHT && !byDefault.includes(value));
+    }),
+  );
+  return given.map((text) => new Secret(text));
+}
+
 function noEchoNamesOf(stack: Stack): string[] {
   return Object.entries(stack.section('Parameters'))
     .filter(([, parameter]) => parseYamlBoolean(textOf(fieldsOf(parameter).NoEcho)))
