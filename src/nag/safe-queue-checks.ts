@@ -110,7 +110,9 @@ export class SafeQueueChecks implements cdk.IPolicyValidationPluginBeta1 {
    */
   public static acknowledge(scope: IConstruct, ruleId: string, reason: string): void {
     if (!reason?.trim()) throw new Error(`${scope.node.path}: say why ${ruleId} is acknowledged. The reason is empty.`);
-    recordAcknowledgement(scope, { id: ruleId, reason });
+    const record = (construct: IConstruct): void => recordAcknowledgement(construct, { id: ruleId, reason });
+    record(scope);
+    if (!scope.node.scopes.some(cdk.Stack.isStack)) forEachStackIn(scope, record);
   }
 
   /** The pack's name in a validation report. */
@@ -154,6 +156,18 @@ export class SafeQueueChecks implements cdk.IPolicyValidationPluginBeta1 {
   public validateScope(scope: IConstruct): QueueChecksReport {
     return this.pack.reportOnScope(scope);
   }
+}
+
+/**
+ * A cloud assembly records nothing that is above its stacks. An aspect does not enter a stage, so the stacks of a stage
+ * that is created later are not reached.
+ */
+function forEachStackIn(scope: IConstruct, act: (stack: IConstruct) => void): void {
+  const visit = (construct: IConstruct): void => {
+    if (cdk.Stack.isStack(construct)) act(construct);
+  };
+  const stages = scope.node.findAll().filter((construct) => cdk.Stage.isStage(construct));
+  for (const each of new Set([scope, ...stages])) cdk.Aspects.of(each).add({ visit });
 }
 
 /** Of two acknowledgements of one rule, the nearer gives the reason. */

@@ -187,3 +187,14 @@ test('the Jest assertion fails where nothing was judged, and on request where an
   expect(stack).toPassQueueChecks();
   expect(() => expect(stack).toPassQueueChecks({ failOnNotChecked: true })).toThrow(/the macro AddQueues/);
 });
+
+test('the command line sees what is acknowledged on the app, also for a stage and a later stack', async () => {
+  const app = new App();
+  new sqs.Queue(new Stack(new Stage(app, 'Prod'), 'Shop'), 'Orders');
+  SafeQueueChecks.acknowledge(app, 'SafeQueues-no-dlq', 'Each message is a heartbeat');
+  new sqs.Queue(new Stack(app, 'Billing'), 'Invoices');
+
+  const { stdout } = await cli('check', app.synth().directory, '--format', 'json');
+
+  expect(JSON.parse(stdout).waived.map(({ rule }) => rule)).toEqual(['no-dlq', 'no-dlq']);
+});
