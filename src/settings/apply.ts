@@ -2,7 +2,9 @@ import { Deployments } from './deployments';
 import { factsFor } from './facts';
 import { withProcessingTimes } from './processing-times';
 import { Settings } from './settings';
+import { nearestTo } from './suggest';
 import { describeUnmatched } from './unmatched';
+import { InputError } from '../aws/errors';
 import { once } from '../common/once';
 import { ReadHooks, StackInput } from '../template';
 import { Resolution } from '../template/resolve/resolve';
@@ -10,9 +12,11 @@ import { partsCalled, Topology } from '../topology';
 import { programsCalled } from '../topology/find-by-name';
 import { Objectives } from '../topology/objectives';
 
-export interface ApplyOptions {
+export interface ApplyOptions<R = unknown> {
   /** Told of each name in the settings that matches nothing. */
   readonly warn: (warning: string) => void;
+  /** Whether all that the settings speak of was read. @default false */
+  readonly isWholeProject?: (reading: R) => boolean;
   /** Those of the settings, with what the caller was given laid over them. @default those of the settings */
   readonly objectives?: Objectives;
   /** The file that the settings know a template by. @default the one that it was read from */
@@ -23,7 +27,7 @@ export interface ApplyOptions {
 export function applySettings<R extends { readonly topology: Topology }>(
   settings: Settings,
   read: (hooks: ReadHooks) => R,
-  options: ApplyOptions,
+  options: ApplyOptions<R>,
 ): R {
   const { warn, objectives = settings.objectives, fileOf = (stack) => stack.document.file } = options;
   const deployments = new Deployments(settings);
@@ -38,7 +42,10 @@ export function applySettings<R extends { readonly topology: Topology }>(
   const queues = topology.all('queue');
   const labels = queues.map(({ label }) => label);
   for (const name of settings.queueNames.filter(({ text }) => partsCalled(text, queues).length === 0)) {
-    warn(describeUnmatched(name, 'queue is called', labels));
+    const problem = describeUnmatched(name, 'queue is called', labels);
+    const isMisspelt = nearestTo(name.text, labels) !== undefined && !hasConditionalQueue(resolution);
+    if (isMisspelt && options.isWholeProject?.(reading)) throw new InputError(problem);
+    warn(problem);
   }
   const programs = [...topology.all('function'), ...topology.all('worker')];
   for (const { name } of settings.handlers.filter((each) => programsCalled(each.name.text, programs).length === 0)) {
@@ -59,4 +66,11 @@ export function applySettings<R extends { readonly topology: Topology }>(
     storage,
   }));
   return { ...reading, topology: withSettings };
+}
+
+/** A name may then be that of a queue which only another deployment has. */
+function hasConditionalQueue({ stacks }: Resolution): boolean {
+  const declarations = stacks.flatMap((stack) => [...stack.declarations.values()]);
+  const mayHoldQueue = (type: string): boolean => ['AWS::SQS::Queue', 'AWS::CloudFormation::Stack'].includes(type);
+  return declarations.some(({ type, body }) => mayHoldQueue(type) && body.Condition !== undefined);
 }

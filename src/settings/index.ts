@@ -23,7 +23,7 @@ export function loadSettings(named?: string | false): Settings | undefined {
   return file === false ? undefined : (require('./read') as typeof import('./read')).readSettings(file);
 }
 
-export interface ReadingOptions extends ApplyOptions {
+export interface ReadingOptions<R = unknown> extends ApplyOptions<R> {
   /** Wins over the settings. */
   readonly complete?: boolean;
 }
@@ -32,7 +32,7 @@ export interface ReadingOptions extends ApplyOptions {
 export function readUnder<R extends { readonly topology: Topology }>(
   settings: Settings | undefined,
   read: (hooks: ReadHooks) => R,
-  options: ReadingOptions,
+  options: ReadingOptions<R>,
 ): R {
   const reading = settings
     ? (require('./apply') as typeof import('./apply')).applySettings(settings, read, options)

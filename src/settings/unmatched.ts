@@ -4,8 +4,8 @@ import { withoutUrlSecrets } from '../aws/sns/endpoint-url';
 import { printable } from '../common/text';
 
 /**
- * The warning for a name in the settings that matches nothing. It is no error, because a run may read only a part of
- * the project.
+ * The warning for a name in the settings that matches nothing. It is seldom an error, because a run may read only a
+ * part of the project.
  *
  * @param what Follows "no", as in "no queue is called".
  */

@@ -58,7 +58,9 @@ export function readInputs(given: readonly string[], options: InputOptions, obje
   const exclude = [...excludesOf(settings), ...(options.exclude ?? [])];
   const read = (hooks: ReadHooks): Reading =>
     readTemplates(paths.length > 0 ? paths : [DEFAULT_PATH], { ...hooks, parameters, region, exclude });
-  const reading = readUnder(settings, read, { warn, complete, objectives });
+  const isWholeProject = ({ files }: Reading): boolean =>
+    given.length === 0 && !options.exclude?.length && files.unreadable.length + files.unbuilt.length === 0;
+  const reading = readUnder(settings, read, { warn, complete, objectives, isWholeProject });
   for (const note of describeStaleBuilds(reading.files.read)) warn(note);
   return reading;
 }
