@@ -54,7 +54,8 @@ const REPLACING: readonly ManualStep['step'][] = [
 ];
 
 /** A later stage rests on the earlier ones: the receive count on the timings, and an alarm on both. */
-export function stageOf({ repairs: [{ kind }] }: Finding): number {
+export function stageOf({ setting, repairs: [{ kind }] }: Finding): number {
+  if (setting === 'queue.maxReceiveCount') return 1;
   if (kind === 'set' || kind === 'remove') return 0;
   return kind === 'add-dead-letter-queue' ? 1 : 2;
 }

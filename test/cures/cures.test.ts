@@ -31,7 +31,7 @@ function afterRepairs(template, options = {}) {
 const namesOf = ({ cures }) => cures.map(({ rule, part }) => `${rule} ${part.logicalId}`).sort();
 
 /** Here the repair is right, but brings about a thin margin that no finding could have named before. */
-const TAKE_TWO_STEPS = ['a batch of 11 without a window', '900 receives of 20 minutes', 'a URL for a name'];
+const TAKE_TWO_STEPS = ['a batch of 11 without a window', '900 receives of 20 minutes'];
 
 test.each(FAULTS.filter(({ name }) => !TAKE_TWO_STEPS.includes(name)))(
   'every drill that $name fails names cures, and they work ($rule)',

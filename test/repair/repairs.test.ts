@@ -382,3 +382,30 @@ test('for any queue, a repair keeps every byte, passes the check, and leaves not
   });
   await fc.assert(property, { seed: 14, numRuns: 12 });
 });
+
+test('an objective that is set is met with the visibility timeout that stays, although it lacks a margin', async () => {
+  const retried = (maxReceiveCount) => ({
+    'Jobs.VisibilityTimeout': 60,
+    'Jobs.RedrivePolicy.maxReceiveCount': maxReceiveCount,
+  });
+  // These tries would last two hours with the advised timeout of 120 s.
+  const mine = project({ 'template.json': t.stackWith(retried(61)), 'settings.yaml': 'rideOut: 2h' });
+
+  const { fixed } = await mine.fix('--config', mine.path('settings.yaml'));
+
+  expect(fixed.map(({ rule }) => rule)).toEqual(['retries-too-brief']);
+  expect(mine.resources().Jobs).toEqual(t.stackWith(retried(121)).Resources.Jobs);
+});
+
+test('the drills of a fix are played in production too', async () => {
+  const Conditions = { IsLive: { 'Fn::Equals': [ref('Stage'), 'prod'] } };
+  const Parameters = { Stage: { Type: 'String', Default: 'dev' } };
+  const { Resources } = t.stackWith({
+    'Jobs.VisibilityTimeout': 60,
+    'Runner.Timeout': { 'Fn::If': ['IsLive', 90, 10] },
+  });
+
+  const { drills } = await one(Resources, { Parameters, Conditions }).fix();
+
+  expect(drills).toContainEqual(expect.objectContaining({ drill: 'delivery', before: 'error', after: 'pass' }));
+});

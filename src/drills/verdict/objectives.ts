@@ -1,5 +1,6 @@
 /** Judges a run against what the team needs. */
 import { unknownsOfSilence } from './silence';
+import { METRIC_WAKE_DELAY } from '../../aws/sqs/metric-names';
 import { Unknown } from '../../aws/unknown';
 import { formatDuration } from '../../common/duration';
 import { Queue } from '../../topology';
@@ -7,6 +8,10 @@ import { Objective } from '../../topology/objectives';
 import { Pager } from '../harness/pager';
 import { DrillRun } from '../harness/run';
 import { DrillSeverity } from '../result';
+
+const OUT_OF_REACH =
+  ` No alarm can meet that, since an idle queue may take ${formatDuration(METRIC_WAKE_DELAY)} to publish metrics ` +
+  'again. Set a longer objective.';
 
 /** A page came later than the objective allows. */
 export interface LatePage {
@@ -42,8 +47,9 @@ export function findLatePage(run: DrillRun, pager: Pager, watched: Queue, parked
   // An earlier page that may have reached someone would have met the objective.
   const inTime = pager.pages.filter(({ after }) => after >= since && after - since <= pageWithin.seconds);
   const delay = parkedAfter === undefined ? '' : `${formatDuration(page.after - since)} after it was parked, and `;
+  const advice = parkedAfter !== undefined && pageWithin.seconds <= METRIC_WAKE_DELAY ? OUT_OF_REACH : '';
   return {
-    text: `That is ${delay}later than ${describeObjective(pageWithin, '--page-within')}.`,
+    text: `That is ${delay}later than ${describeObjective(pageWithin, '--page-within')}.${advice}`,
     harm: 'late',
     severity: severityOfMiss(pageWithin),
     unknowns: [...inTime.flatMap(({ unknowns }) => unknowns), ...unknownsOfSilence(run, watched)],

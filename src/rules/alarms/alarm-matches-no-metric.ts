@@ -2,7 +2,7 @@ import { queueMisnamedBy } from './misnamed-queue';
 import { AGE_METRIC, DEPTH_METRIC, METRIC_UNITS } from '../../aws/sqs/metric-names';
 import { hasPlaceholder, isKnown } from '../../aws/unknown';
 import { manualStep, removeSetting, setTo } from '../../fixes';
-import { Index, MetricQuery, Queue, scopedName } from '../../topology';
+import { Index, MetricAlarm, MetricQuery, Queue, scopedName, Topology } from '../../topology';
 import { oncePerTopology } from '../../topology/derived';
 import { defineRule, RuleFault } from '../rule';
 
@@ -24,27 +24,39 @@ export const alarmMatchesNoMetric = defineRule({
     'It gets no data and never fires. The namespace must be AWS/SQS, and the QueueName dimension must hold the ' +
     'name, not the ARN or URL.',
   on: ['alarm'],
-  *judge(alarm, topology) {
-    for (const metric of isKnown(alarm.signal) ? alarm.signal.metrics : []) {
-      const isMeantForSqs = /^(aws\/)?sqs$/i.test(metric.namespace);
-      if (!isMeantForSqs) continue;
-      const misnamed = queueMisnamedBy(alarm, metric.dimensions.QueueName ?? '', topology);
-      const queue =
-        misnamed ??
-        Object.values(metric.dimensions)
-          .map((value) => queuesBySpelling(topology).get(scopedName(alarm.arn, value)).at(-1))
-          .find(Boolean);
-      const mistake = mistakeInMetric(metric) ?? mistakeInDimensions(metric, queue);
-      if (!mistake) continue;
-      yield {
-        ...mistake,
-        part: alarm,
-        related: [queue],
-        reason: `${mistake.reason}, so ${alarm.label} matches no metric and never fires.`,
-      };
-    }
-  },
+  judge: faultsOf,
 });
+
+function* faultsOf(alarm: MetricAlarm, topology: Topology): Generator<RuleFault> {
+  for (const metric of isKnown(alarm.signal) ? alarm.signal.metrics : []) {
+    const isMeantForSqs = /^(aws\/)?sqs$/i.test(metric.namespace);
+    if (!isMeantForSqs) continue;
+    const misnamed = queueMisnamedBy(alarm, metric.dimensions.QueueName ?? '', topology);
+    const queue =
+      misnamed ??
+      Object.values(metric.dimensions)
+        .map((value) => queuesBySpelling(topology).get(scopedName(alarm.arn, value)).at(-1))
+        .find(Boolean);
+    const mistake = mistakeInMetric(metric) ?? mistakeInDimensions(metric, queue);
+    if (!mistake) continue;
+    yield {
+      ...mistake,
+      part: alarm,
+      related: [queue],
+      reason: `${mistake.reason}, so ${alarm.label} matches no metric and never fires.`,
+    };
+  }
+}
+
+const queuesOfPlainMistakes = oncePerTopology((topology) => {
+  const plain = topology.all('alarm').filter(({ signal }) => isKnown(signal) && signal.expressions.length === 0);
+  return new Set(plain.flatMap((alarm) => [...faultsOf(alarm, topology)].flatMap(({ related = [] }) => related)));
+});
+
+/** Whether an alarm on one metric is meant for the queue, and will watch it once its mistake is corrected. */
+export function hasMistakenAlarm(queue: Queue, topology: Topology): boolean {
+  return queuesOfPlainMistakes(topology).has(queue);
+}
 
 function mistakeInMetric({ namespace, metricName, unit }: MetricQuery): Mistake | undefined {
   if (namespace !== 'AWS/SQS') {

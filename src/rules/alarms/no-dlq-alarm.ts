@@ -1,3 +1,4 @@
+import { hasMistakenAlarm } from './alarm-matches-no-metric';
 import { deadLetterCondition } from './conditions';
 import { isLastStop, isWatched, troubleOn, watchersOf } from './coverage';
 import { missingAlarm } from './missing-alarm';
@@ -19,8 +20,8 @@ export const noDlqAlarm = defineRule({
   on: ['queue'],
   *judge(queue, topology) {
     if (!isLastStop(queue, topology) || known(isWatched(queue, topology))) return;
-    // An alarm that is there but stays quiet is reported by dlq-alarm-cannot-fire.
-    if (watchersOf(queue, topology).length > 0) return;
+    // An alarm that is there but stays quiet is reported by dlq-alarm-cannot-fire or alarm-matches-no-metric.
+    if (watchersOf(queue, topology).length > 0 || hasMistakenAlarm(queue, topology)) return;
     const situation = troubleOn(queue, topology);
     const fate = situation.drained ? 'pass through it' : 'pile up and expire';
     const isUnused = servesOnlyPolledFunctions(queue, topology);

@@ -1,3 +1,4 @@
+import { hasMistakenAlarm } from './alarm-matches-no-metric';
 import { MORE_DEAD_LETTERS } from './conditions';
 import { hasWorkingAlarm, isLastStop, watchersOf } from './coverage';
 import { mayFireWithin, SECOND_DEAD_LETTER } from './incidents';
@@ -22,7 +23,7 @@ export const noRepeatAlarm = defineRule({
     if (topology.facts.watchedQueues.has(queue.arn)) return;
     if (mayFireWithin(DAY, watchersOf(queue, topology), queue, SECOND_DEAD_LETTER)) return;
     // The advice for a queue whose first dead letter goes unnoticed covers the later ones too.
-    if (!hasWorkingAlarm(queue, topology)) return;
+    if (!hasWorkingAlarm(queue, topology) && !hasMistakenAlarm(queue, topology)) return;
     yield {
       part: queue,
       reason: `No alarm fires again when ${queue.label} already holds a dead letter and more arrive.`,

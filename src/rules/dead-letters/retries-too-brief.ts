@@ -1,4 +1,4 @@
-import { receivesToRideOut } from './advice';
+import { receivesToRideOut, visibilityBetweenTries } from './advice';
 import { SQS } from '../../aws/limits';
 import { BackoffSchedule, totalDelay } from '../../aws/sqs/backoff';
 import { isKnown, knownOr } from '../../aws/unknown';
@@ -8,7 +8,6 @@ import { backoffBehind } from '../../topology/backoff';
 import { holdsFailures } from '../../topology/queue-use';
 import { severityAgainst } from '../missed-objective';
 import { defineRule } from '../rule';
-import { advisedVisibility } from '../timing/consumer-times';
 
 export const retriesTooBrief = defineRule({
   id: 'retries-too-brief',
@@ -30,15 +29,15 @@ export const retriesTooBrief = defineRule({
     // Other rules report a setting that is unknown or invalid.
     if (holdsFailures(queue, topology) || !count || !isKnown(visibilityTimeout)) return;
     const schedule = backoffBehind(queue, topology)?.schedule;
-    const advised = advisedVisibility(queue, topology);
-    if (secondsToLastTry(count, advised, schedule) >= needed) return;
+    const between = visibilityBetweenTries(queue, topology, objectives);
+    if (secondsToLastTry(count, between, schedule) >= needed) return;
 
     const lastTryAfter = secondsToLastTry(count, visibilityTimeout, schedule);
     const receives = receivesToRideOut(queue, topology, objectives);
     const assignments: Assignment[] = [{ setting: 'queue.maxReceiveCount', value: receives }];
     // SQS limits the count, so a long time to ride out also needs longer between tries.
     const visibility = Math.ceil(needed / (receives - 1));
-    if (visibility > advised) {
+    if (visibility > between) {
       assignments.push({ setting: 'queue.visibilityTimeout', value: Math.min(visibility, SQS.visibilityTimeout.max) });
     }
     yield {
