@@ -1,6 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 
 const AWS_DOMAIN = /(^|\.)(amazonaws\.com(\.cn)?|amazonaws\.eu|aws|aws\.amazon\.com|amazonwebservices\.com\.cn)\.?$/i;
+const API_DOMAIN = /\.(amazonaws\.com(\.cn)?|api\.aws)$/;
 /** Where an SDK on EC2, ECS or EKS fetches its credentials. */
 const METADATA_ADDRESS = /^(169\.254\.|fd00:ec2:)/i;
 
@@ -10,6 +11,11 @@ LOOPBACK.addAddress('::1', 'ipv6');
 
 export function isAws(host: string): boolean {
   return AWS_DOMAIN.test(host) || METADATA_ADDRESS.test(host);
+}
+
+/** Whether the host is under a domain where AWS's services have their endpoints. */
+export function isAwsApi(host: string): boolean {
+  return API_DOMAIN.test(host);
 }
 
 export function isLoopback(host: string): boolean {

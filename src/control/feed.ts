@@ -1,5 +1,6 @@
 import { FeedEntry, FeedKind } from './answers';
 import { isPage } from './paging';
+import { truncated } from '../common/text';
 import { Emulator, EmulatorEvent } from '../emulator';
 import { wordingOf } from '../emulator/narration/wording';
 
@@ -104,14 +105,13 @@ function placeOf(event: EmulatorEvent): string {
 
 function entryOf({ id, kind, count, event }: Item, emulator: Emulator): FeedEntry {
   const { place, text } = event.type === 'changed' ? { place: event.label, ...event } : wordingOf(event, emulator);
-  const concealed = emulator.conceal(text);
   return {
     id,
     at: event.at / 1000,
     kind,
     type: event.type,
     resource: place,
-    text: concealed.length > LONGEST_TEXT ? `${concealed.slice(0, LONGEST_TEXT)}…` : concealed,
+    text: truncated(emulator.conceal(text), LONGEST_TEXT),
     count,
     messageId: messageIdOf(event, emulator) ?? null,
     state: 'state' in event ? event.state : null,

@@ -2,6 +2,7 @@ import { StoryAnswer, StoryStepView } from './answers';
 import { Endpoint, TEXT } from './endpoint';
 import { ControlError } from './errors';
 import { ServedApp } from './served-app';
+import { truncated } from '../common/text';
 import { Emulator, EmulatorEvent } from '../emulator';
 import { eventsOfStory, Omission } from '../emulator/narration/story';
 import { describeEvent, wordingOf } from '../emulator/narration/wording';
@@ -30,7 +31,7 @@ export const story: Endpoint<{ readonly id: string }> = {
 function bodyIn(step: EmulatorEvent | Omission | undefined): string | null {
   if (!step || !('message' in step || 'content' in step)) return null;
   const { body } = 'message' in step ? step.message : step.content;
-  return body.length > LONGEST_BODY ? `${body.slice(0, LONGEST_BODY)}…` : body;
+  return truncated(body, LONGEST_BODY);
 }
 
 function stepViewOf(step: EmulatorEvent | Omission, emulator: Emulator): StoryStepView {

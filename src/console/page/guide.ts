@@ -1,11 +1,11 @@
 import { AppMap } from './app-map';
-import { setAttribute, setText } from './controls/in-place';
+import { setAttribute } from './controls/in-place';
 import { field, textInput } from './controls/inputs';
 import { Outcome } from './controls/outcome';
 import { LiveView, Snapshot } from './live';
 import { heldIn, MESSAGES_A_MINUTE, placesAfter, Rehearsal, RehearsalPlan, StepResult } from './rehearsal';
 import { plural, printable } from '../../common/text';
-import { button, element, fill } from '../../pages/browser/dom';
+import { button, element, fill, setText } from '../../pages/browser/dom';
 import { GraphNode } from '../../pages/graph/graph';
 
 interface Step {

@@ -1,12 +1,11 @@
 import { linkTo } from './address';
 import { post, Refusal } from './api';
-import { setText } from './controls/in-place';
 import { Choice, confirmed } from './controls/inputs';
 import { Outcome } from './controls/outcome';
 import { LiveView, Snapshot } from './live';
 import { formatAge } from './wording';
 import { formatCount } from '../../common/text';
-import { button, element } from '../../pages/browser/dom';
+import { button, element, setText } from '../../pages/browser/dom';
 import { themeSwitch } from '../../pages/browser/theme';
 
 const SPEEDS = [

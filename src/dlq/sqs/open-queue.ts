@@ -4,12 +4,12 @@ import { SqsQueue } from './queue';
 import { labelsAt } from './served-labels';
 import { parseArn } from '../../aws/arn';
 import { InputError } from '../../aws/errors';
+import { isAwsApi } from '../../aws/hosts';
 import { ServedLabels } from '../../common/served-labels';
 import { printable } from '../../common/text';
 
 const QUEUE_NAME = /^[\w-]+(\.fifo)?$/;
 const LABELS_SHOWN = 12;
-const AWS_HOST = /\.(amazonaws\.com(\.cn)?|api\.aws)$/;
 /** The old global endpoint names no Region, and serves us-east-1. */
 const LEGACY_HOST = 'queue.amazonaws.com';
 const REGION_IN_HOST = /(?:^|\.)([a-z]{2,4}(?:-[a-z]+)+-\d+)\./;
@@ -42,7 +42,7 @@ function fromUrl(text: string): QueueReference | undefined {
   if (!/^https?:/.test(text) || !URL.canParse(text)) return undefined;
   const { hostname, origin, pathname } = new URL(text);
   const [name = '', account] = pathname.split('/').filter(Boolean).reverse();
-  if (!AWS_HOST.test(hostname)) return { name, account, origin };
+  if (!isAwsApi(hostname)) return { name, account, origin };
   const region = hostname === LEGACY_HOST ? 'us-east-1' : REGION_IN_HOST.exec(hostname)?.[1];
   return { name, account, region };
 }

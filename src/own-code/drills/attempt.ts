@@ -1,4 +1,5 @@
 import { MINUTE } from '../../common/duration';
+import { truncated } from '../../common/text';
 import { SampleMessage } from '../../drills/harness/drilled-queue';
 import { DrillRun } from '../../drills/harness/run';
 import { Steps } from '../../drills/harness/steps';
@@ -71,7 +72,7 @@ export class Attempt {
   public quote(text: string): string {
     const withoutStack = this.run.emulator.conceal(text).replace(/\n\s+at [^]*/, '');
     const oneLine = withoutStack.replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-    return oneLine.length > LONGEST_QUOTE ? `${oneLine.slice(0, LONGEST_QUOTE)}…` : oneLine;
+    return truncated(oneLine, LONGEST_QUOTE);
   }
 }
 

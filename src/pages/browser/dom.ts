@@ -49,6 +49,11 @@ export function fill(node: Element, ...children: Child[]): void {
   node.replaceChildren(...flatten(children));
 }
 
+/** A text that is already there is left alone, so that a selection of it survives. */
+export function setText(holder: Element, text: string): void {
+  if (holder.textContent !== text) holder.textContent = text;
+}
+
 function flatten(child: Child): (Node | string)[] {
   if (typeof child === 'string' || child instanceof Node) return [child];
   return child ? child.flatMap(flatten) : [];

@@ -1,10 +1,9 @@
 import type { ClientRequest, RequestOptions } from 'node:http';
 import Module from 'node:module';
 import { AIMED_AT_HEADER, CALLER_HEADER, NodeStart } from './messages';
+import { isAwsApi, isLoopback } from '../../aws/hosts';
 
 const HTTP_MODULE = /^(node:)?https?$/;
-const AWS_HOST = /\.(amazonaws\.com(\.cn)?|api\.aws)$/;
-const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|::1)$/;
 const SIGNATURE = /^AWS4-HMAC-SHA256 /;
 
 interface HttpModule {
@@ -53,5 +52,5 @@ function redirect(): void {
 
 function isStray(host: string, { headers }: RequestOptions): boolean {
   const isSigned = Object.values(headers ?? {}).some((value) => SIGNATURE.test(String(value)));
-  return isSigned && (AWS_HOST.test(host) || LOOPBACK_HOST.test(host));
+  return isSigned && (isAwsApi(host) || isLoopback(host));
 }

@@ -1,4 +1,4 @@
-import { printable } from '../../common/text';
+import { printable, truncated } from '../../common/text';
 import { Message } from '../../emulator';
 import { timelineOf } from '../../emulator/narration';
 import { factLines } from '../../report/facts';
@@ -68,7 +68,7 @@ export function matcherResult(
 }
 
 export function shortBody(body: string): string {
-  return printable(body.length > BODY_SHOWN ? `${body.slice(0, BODY_SHOWN)}…` : body);
+  return printable(truncated(body, BODY_SHOWN));
 }
 
 function storySection(session: Session, { body, origin }: TracedMessage): string {

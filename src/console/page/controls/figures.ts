@@ -1,5 +1,4 @@
-import { setText } from './in-place';
-import { element } from '../../../pages/browser/dom';
+import { element, setText } from '../../../pages/browser/dom';
 
 /** Labelled figures in a grid. */
 export class Figures<Source> {

@@ -3,10 +3,6 @@ import { Child, element, fill } from '../../../pages/browser/dom';
 
 const drawnKeys = new WeakMap<Element, string>();
 
-export function setText(holder: Element, text: string): void {
-  if (holder.textContent !== text) holder.textContent = text;
-}
-
 export function setAttribute(holder: Element, name: string, value: string): void {
   if (holder.getAttribute(name) !== value) holder.setAttribute(name, value);
 }

@@ -1,8 +1,8 @@
 import { formatCount } from '../../../common/text';
 import type { FeedEntry } from '../../../control/answers';
-import { element, wrappingName } from '../../../pages/browser/dom';
+import { element, setText, wrappingName } from '../../../pages/browser/dom';
 import { address, storyLink } from '../address';
-import { LiveList, Row, setText } from '../controls/in-place';
+import { LiveList, Row } from '../controls/in-place';
 import { LiveView, Snapshot } from '../live';
 import { capitalised, printableLines } from '../wording';
 

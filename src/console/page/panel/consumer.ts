@@ -1,8 +1,7 @@
 import type { ConsumerMode, ConsumerStatus } from '../../../control/answers';
-import { element } from '../../../pages/browser/dom';
+import { element, setText } from '../../../pages/browser/dom';
 import { GraphNode } from '../../../pages/graph/graph';
 import { post } from '../api';
-import { setText } from '../controls/in-place';
 import { Choice } from '../controls/inputs';
 import { Outcome } from '../controls/outcome';
 import { LiveView } from '../live';

@@ -1,9 +1,8 @@
 import { formatCount, plural, printable } from '../../../common/text';
 import type { ReplayStatus } from '../../../control/answers';
-import { button, element } from '../../../pages/browser/dom';
+import { button, element, setText } from '../../../pages/browser/dom';
 import { GraphNode } from '../../../pages/graph/graph';
 import { post } from '../api';
-import { setText } from '../controls/in-place';
 import { confirmed, field } from '../controls/inputs';
 import { Outcome } from '../controls/outcome';
 import { LiveView, Snapshot } from '../live';

@@ -1,10 +1,10 @@
 import { formatCount, plural, printable } from '../../../common/text';
 import type { MessagesAnswer, MessageView } from '../../../control/answers';
-import { element } from '../../../pages/browser/dom';
+import { element, setText } from '../../../pages/browser/dom';
 import { GraphNode } from '../../../pages/graph/graph';
 import { storyLink } from '../address';
 import { get } from '../api';
-import { LiveList, Row, setText } from '../controls/in-place';
+import { LiveList, Row } from '../controls/in-place';
 import { LiveView, Snapshot } from '../live';
 import { capitalised, printableLines } from '../wording';
 

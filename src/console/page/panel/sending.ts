@@ -1,8 +1,7 @@
-import { button, Child, element } from '../../../pages/browser/dom';
+import { button, Child, element, setText } from '../../../pages/browser/dom';
 import { GraphNode } from '../../../pages/graph/graph';
 import { storyLink } from '../address';
 import { post } from '../api';
-import { setText } from '../controls/in-place';
 import { codeInput, field, form, jsonIn, textInput } from '../controls/inputs';
 import { Outcome } from '../controls/outcome';
 import { LiveView } from '../live';

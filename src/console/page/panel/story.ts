@@ -1,9 +1,9 @@
 import { formatDuration } from '../../../common/duration';
 import { printable } from '../../../common/text';
 import type { StoryAnswer, StoryStepView } from '../../../control/answers';
-import { element, section, wrappingName } from '../../../pages/browser/dom';
+import { element, section, setText, wrappingName } from '../../../pages/browser/dom';
 import { get } from '../api';
-import { LiveList, Row, setText } from '../controls/in-place';
+import { LiveList, Row } from '../controls/in-place';
 import { LiveView } from '../live';
 import { capitalised, printableLines } from '../wording';
 

@@ -1,6 +1,6 @@
 import { printable } from '../../../common/text';
 import { GraphAlarm, GraphNode } from '../../graph/graph';
-import { Child, element, wrappingName } from '../dom';
+import { Child, element, setText, wrappingName } from '../dom';
 
 export type BoxTone = 'good' | 'caution' | 'bad' | 'idle';
 
@@ -89,8 +89,4 @@ export class Box {
     const text = element('span', {}, wrappingName(name), reach && [' ', element('em', {}, reach)]);
     return element('span', { class: `alarm ${reaches}`, title, 'data-alarm': id }, text, state);
   }
-}
-
-function setText(holder: HTMLElement, text: string): void {
-  if (holder.textContent !== text) holder.textContent = text;
 }
