@@ -20,6 +20,17 @@ const SCHEMA = FAILSAFE_SCHEMA.extend({
   ],
 });
 
+/** A number that would be written back in another way, such as 007 or 1.10, is still text. */
+const SCHEMA_WITH_NUMBERS = SCHEMA.extend({
+  implicit: [
+    new Type('tag:yaml.org,2002:float', {
+      kind: 'scalar',
+      resolve: (text) => JSON.stringify(Number(text)) === text,
+      construct: Number,
+    }),
+  ],
+});
+
 /** The parser's reasons that people often meet, and what to do about each. */
 const ADVICE: readonly (readonly [RegExp, string])[] = [
   [/alias/, "Put a pattern that starts with * in quotes, as in '*-alerts'."],
@@ -58,6 +69,11 @@ export function parseSettingsText(file: string, text: string): Document {
     throw error instanceof YAMLException ? syntaxError(file, text, error) : error;
   }
   return { file, body, line: (path) => lineOf(path, body, childrenOf) };
+}
+
+/** The body of a text that `parseSettingsText` has accepted, with numbers where they stand without quotes. */
+export function bodyWithNumbers(text: string): unknown {
+  return load(text, { schema: SCHEMA_WITH_NUMBERS });
 }
 
 function syntaxError(file: string, text: string, { reason, mark }: YAMLException): Error {

@@ -1,4 +1,4 @@
-import { parseSettingsText } from './document';
+import { bodyWithNumbers, parseSettingsText } from './document';
 import { readParameterFile } from './parameters/parameter-file';
 import { beside } from './paths';
 import { HandlerSettings, ParameterSet, SampleSettings, Settings, WrittenSetting } from './settings';
@@ -59,9 +59,11 @@ class Entry {
 
 /** Reads a settings file, and the parameter files that it names. Throws `InputError`. */
 export function readSettings(file: string): Settings {
-  const document = parseSettingsText(file, readText(file));
+  const text = readText(file);
+  const document = parseSettingsText(file, text);
   validateSettings(document);
   const top = new Entry(document);
+  const withNumbers = new Entry(document, [], bodyWithNumbers(text) ?? null);
   const outside = top.at('outside');
   const queues = top.at('queues').entries();
   const baseline = top.at('baseline').text();
@@ -81,8 +83,8 @@ export function readSettings(file: string): Settings {
     },
     queueNames: queues.map(([name]) => name),
     samples: queues.map(([name, entry]) => samplesIn(entry, name.text)),
-    ssmParameters: valuesIn(top.at('ssmParameters')),
-    secrets: valuesIn(top.at('secrets')),
+    ssmParameters: valuesIn(withNumbers.at('ssmParameters')),
+    secrets: valuesIn(withNumbers.at('secrets')),
     handlers: top
       .at('handlers')
       .entries()

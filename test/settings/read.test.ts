@@ -30,6 +30,12 @@ test('a parameter keeps its spelling', () => {
   });
 });
 
+test('a secret that is a map keeps its numbers, and the spelling of what only looks like one', () => {
+  const { secrets } = read('secrets:\n  db: { port: 5432, zip: "10115", pin: 007, version: 1.10 }\n  plain: 42');
+  expect(secrets.get('db')!.reveal()).toBe('{"port":5432,"zip":"10115","pin":"007","version":"1.10"}');
+  expect(secrets.get('plain')!.reveal()).toBe('42');
+});
+
 test.each([
   ['a byte order mark', `\uFEFF${PLAIN}`],
   ['CRLF', PLAIN.replaceAll('\n', '\r\n')],
