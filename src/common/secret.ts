@@ -12,6 +12,8 @@ export class Secret {
   }
 }
 
+/** A value such as `1` or `on` is no secret, and hiding it would take every such count or word from the logs. */
+export const SHORTEST_HIDDEN = 3;
 /** A text with fewer characters turns up inside ordinary words. */
 export const SHORTEST_DISTINCT = 6;
 

@@ -11,7 +11,7 @@ import { Caller, Guarded, Denial } from '../aws/iam/access';
 import { AccessCache, AccessDecision } from '../aws/iam/access-cache';
 import { Faults } from '../aws/sqs/faults';
 import { isKnown, Unknown, Value } from '../aws/unknown';
-import { spellingsOf, withoutSecrets } from '../common/secret';
+import { SHORTEST_HIDDEN, spellingsOf, withoutSecrets } from '../common/secret';
 
 /** Something that the emulator could not take from the templates, and what it does instead. */
 class Caveat extends Unknown {
@@ -92,7 +92,7 @@ export class Simulation {
 
   /** Has `conceal` hide this text. */
   public keepSecret(text: string): void {
-    if (text.trim() === '') return;
+    if (text.trim().length < SHORTEST_HIDDEN) return;
     if (!this.secrets.has(text)) for (const spelling of spellingsOf(text)) this.secrets.add(spelling);
   }
 

@@ -14,7 +14,8 @@ export const CURRENT_STAGE = 'AWSCURRENT';
 const FIRST_VERSION_ID = '00000000-0000-4000-8000-000000000001';
 /** The six characters that Secrets Manager puts after a secret's name in its ARN. */
 const ARN_SUFFIX = /-[A-Za-z\d]{6}$/;
-const CREDENTIAL_FIELD = /pass|pwd|secret|token|key|pin|code|credential/i;
+/** Only the end of the name counts, so that `shippingDays` or `keyVersion` is no credential. */
+const CREDENTIAL_FIELD = /(pass(word|phrase|code)?|pwd|secret|token|key|pin(.?code)?|otp|credential)s?$/i;
 /** A value may refer to another, but not for ever. */
 const MAX_REFERENCE_DEPTH = 4;
 

@@ -157,6 +157,8 @@ test.each([
   ['a short credential in JSON', '{"pin":1234,"pass":"abc","port":"80"}', 'abc 1234 on 80', '**** **** on 80'],
   ['a nested field', '{"db":{"hosts":["inner.example"]}}', 'at inner.example', 'at ****'],
   ['base64 and a URL', 'open sesame!', 'b3BlbiBzZXNhbWUh open%20sesame! open+sesame%21', '**** **** ****'],
+  ['no field that only looks like one', '{"shippingDays":100,"currencyCode":"EUR"}', '100 EUR', '100 EUR'],
+  ['no single digit', '1', '1 message after 0.1 s', '1 message after 0.1 s'],
   ['nothing for an empty field', '{"password":""}', 'as it was', 'as it was'],
 ])('output hides %s', (_, secret, logged, shown) => {
   const emulator = new Emulator();
