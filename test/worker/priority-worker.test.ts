@@ -180,7 +180,7 @@ describe('a job of 10 s, under a visibility timeout of 3 s', () => {
     expect(state.errors).toEqual(['high: throttled']);
   });
 
-  test('runs once after an earlier message failed to read the timeout, which is then read no more', async () => {
+  test('runs once after an earlier message failed to read the timeout, which the next ones share', async () => {
     const { aws, high, sqs, state, start } = world();
     const read = jest.spyOn(sqs, 'getQueueAttributes').mockRejectedValueOnce(new Error('throttled'));
     start({ concurrency: 2, job: ({ Body }) => Body === 'long' && job() });
@@ -193,6 +193,28 @@ describe('a job of 10 s, under a visibility timeout of 3 s', () => {
     expect(state.errors).toEqual(['high: throttled']);
     expect(read).toHaveBeenCalledTimes(2);
   });
+
+  test('runs once although the timeout was longer when the worker started', async () => {
+    const { aws, high, sqs, state, start } = world();
+    jest.spyOn(sqs, 'getQueueAttributes').mockResolvedValueOnce({ Attributes: { VisibilityTimeout: '300' } } as never);
+    start({ concurrency: 2, job: ({ Body }) => Body === 'long' && job() });
+    for (const body of ['short', 'long']) {
+      high.send(body);
+      await aws.advance(90);
+    }
+
+    expect(orderOf(state)).toBe('hh');
+  });
+});
+
+test('a read of the visibility timeout that never answers does not hold up a finished job', async () => {
+  const { aws, high, sqs, start } = world();
+  jest.spyOn(sqs, 'getQueueAttributes').mockReturnValue(new Promise(() => {}) as never);
+  fill(high, 2);
+  start();
+  await aws.advance(3);
+
+  expect(high).toBeDrained();
 });
 
 test.each([
