@@ -9,8 +9,12 @@ import { SqsQueue } from '../sqs/queue';
 
 const SOURCES_PER_PAGE = 1000;
 
-/** The last word of the name says so. CDK may add a hash to it, and CloudFormation a suffix. */
-const ENDS_AS_DLQ = /(dlq|dead[-_]?letters?([-_]?queue)?)([\dA-F]{8})?(-[a-z\d]{12,13})?(\.fifo)?$/i;
+/**
+ * The last word of the name says so, or is one that our constructs give to the DLQ of a subscription or a rule.
+ * CDK may add a hash to it, and CloudFormation a suffix.
+ */
+const ENDS_AS_DLQ =
+  /(dlq|dead[-_]?letters?([-_]?queue)?|(Delivery|Target)Failures)([\dA-F]{8})?(-[a-z\d]{12,13})?(\.fifo)?$/i;
 
 type Warn = (text: string) => void;
 

@@ -22,6 +22,8 @@ test.each([
   ['alerts-dlq', 0],
   ['alerts_dead_letters', 0],
   ['Shop-SalesDeadLetterQueue1A2B3C4D-x7Kq2LmN9pQr', 0],
+  ['Shop-OrdersDeliveryFailures1A2B3C4D-x7Kq2LmN9pQr', 0],
+  ['Shop-OrdersTargetFailures1A2B3C4D-x7Kq2LmN9pQr', 0],
   ['DlqDemo-Orders1A2B3C4D-x7Kq2LmN9pQr', 2],
   ['dlq-reports', 2],
 ])('a drain of %s, which no queue names as its DLQ, exits with %i', async (name, exitCode) => {
