@@ -256,6 +256,23 @@ test('a function that a topic invokes can be stopped', async () => {
   await expectSoundPage();
 });
 
+test("a stand-in gets the user's messages only if the user agrees", async () => {
+  await shop.post('send', { queue: 'Orders', body: 'mine' });
+  await open();
+  for (const name of ['Start traffic', 'Break it', 'Recover', 'Stand-in']) {
+    if (name === 'Stand-in') await box('Orders').click();
+    await button(name).click();
+    await shows('Let a stand-in delete 1 message of Orders?');
+    await button('Cancel').click();
+    await page.locator('[aria-busy]').waitFor({ state: 'detached' });
+  }
+  expect(await shop.queue('Orders')).toMatchObject({ consumer: 'normal', ledger: { accepted: 1, held: 1 } });
+
+  await button('Stand-in').click();
+  await button('Delete').click();
+  await shows('A stand-in processes and deletes every message.');
+});
+
 test('a rehearsal says so when the alarm tells nobody', async () => {
   await reload({ ...PAGED_SHOP, Alerts: resource('SNS::Topic', {}) });
   await open();

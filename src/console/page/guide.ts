@@ -3,9 +3,9 @@ import { setAttribute } from './controls/in-place';
 import { field, textInput } from './controls/inputs';
 import { Outcome } from './controls/outcome';
 import { LiveView, Snapshot } from './live';
-import { heldIn, MESSAGES_A_MINUTE, placesAfter, Rehearsal, RehearsalPlan, StepResult } from './rehearsal';
-import { plural, printable } from '../../common/text';
-import { button, element, fill, setText } from '../../pages/browser/dom';
+import { MESSAGES_A_MINUTE, placesAfter, Rehearsal, RehearsalPlan, StepResult } from './rehearsal';
+import { printable } from '../../common/text';
+import { button, element, fill } from '../../pages/browser/dom';
 import { GraphNode } from '../../pages/graph/graph';
 
 interface Step {
@@ -22,7 +22,7 @@ export class Guide implements LiveView {
   private readonly ownCodeField = element('label', 'check', this.usesOwnCode, 'Use my code');
   private readonly body = textInput('{"id": "order-{{n}}"}');
   private readonly bodyField = field('Body', this.body);
-  private readonly note = element('p', 'muted');
+  private readonly note = element('p', 'muted', 'A stand-in consumes it in place of your code.');
   private readonly items: { readonly root: HTMLElement; readonly outcome: Outcome }[];
   private map?: AppMap;
   private now?: Snapshot;
@@ -70,11 +70,6 @@ export class Guide implements LiveView {
     this.ownCodeField.hidden = !now.queue(plan.queue)?.runsConsumer;
     this.bodyField.hidden = plan.healthyMode !== 'normal';
     this.note.hidden = !this.bodyField.hidden;
-    const isUnderWay = this.taken > 0 && this.taken < this.items.length;
-    setText(
-      this.note,
-      describeStandIn(isUnderWay ? 0 : heldIn([plan.queue, ...placesAfter(plan.queue, now.map)], now)),
-    );
     this.items.forEach(({ root }, index) => {
       setAttribute(root, 'class', index < this.taken ? 'taken' : '');
       setAttribute(root, 'aria-current', index === this.taken ? 'step' : 'false');
@@ -133,10 +128,4 @@ export class Guide implements LiveView {
 function stepsShownBy(queue: GraphNode, now: Snapshot): number {
   if (!now.trafficTo(queue)) return 0;
   return ['stand-in', 'failing'].indexOf(now.queue(queue)!.consumer) + 1;
-}
-
-function describeStandIn(alreadyThere: number): string {
-  const extent =
-    alreadyThere === 0 ? 'in place of your code' : `and deletes the ${plural(alreadyThere, 'message')} there`;
-  return `A stand-in consumes it ${extent}.`;
 }

@@ -1,6 +1,7 @@
 import { post } from './api';
 import { AppMap } from './app-map';
 import { live, Snapshot } from './live';
+import { requireConsent } from './stand-in';
 import { formatAge } from './wording';
 import { DAY, HOUR, MINUTE } from '../../common/duration';
 import { firstFew, formatCount, plural } from '../../common/text';
@@ -31,7 +32,9 @@ export interface StepResult {
 export class Rehearsal {
   private brokenAt?: number;
 
-  public async startTraffic({ queue, healthyMode, body }: RehearsalPlan): Promise<StepResult> {
+  public async startTraffic(plan: RehearsalPlan): Promise<StepResult> {
+    const { queue, healthyMode, body } = plan;
+    await guardOwnMessages(plan);
     await post('consumer', { queue: queue.arn, mode: healthyMode });
     await post('traffic', { queue: queue.arn, perMinute: MESSAGES_A_MINUTE, body });
     return { text: 'Messages are flowing.' };
@@ -57,7 +60,9 @@ export class Rehearsal {
   }
 
   /** It leaves no traffic and no stand-in behind. */
-  public async recover({ queue, healthyMode }: RehearsalPlan): Promise<StepResult> {
+  public async recover(plan: RehearsalPlan): Promise<StepResult> {
+    const { queue, healthyMode } = plan;
+    await guardOwnMessages(plan);
     await post('traffic', { queue: queue.arn, perMinute: 0 });
     await post('consumer', { queue: queue.arn, mode: healthyMode });
     const start = await live.refresh();
@@ -76,6 +81,13 @@ export class Rehearsal {
     this.brokenAt = undefined;
     return describeRecovery(heldIn(parkingPlaces, drained), heldIn(everywhere, end), end);
   }
+}
+
+/** Until the rehearsal's traffic flows, whatever the queue and its dead-letter queues hold is the user's. */
+async function guardOwnMessages({ queue, healthyMode }: RehearsalPlan): Promise<void> {
+  const now = await live.refresh();
+  if (healthyMode !== 'stand-in' || now.trafficTo(queue)) return;
+  await requireConsent(queue, heldIn([queue, ...placesAfter(queue, now.map)], now));
 }
 
 function describeRecovery(replayed: number, left: number, { firing }: Snapshot): StepResult {
@@ -101,6 +113,6 @@ export function placesAfter(queue: GraphNode, map: AppMap): GraphNode[] {
   return [...reached].slice(1);
 }
 
-export function heldIn(nodes: readonly GraphNode[], now: Snapshot): number {
+function heldIn(nodes: readonly GraphNode[], now: Snapshot): number {
   return nodes.reduce((sum, node) => sum + (now.queue(node)?.ledger.held ?? 0), 0);
 }

@@ -4,7 +4,8 @@ import { GraphNode } from '../../../pages/graph/graph';
 import { post } from '../api';
 import { Choice } from '../controls/inputs';
 import { Outcome } from '../controls/outcome';
-import { LiveView } from '../live';
+import { live, LiveView } from '../live';
+import { requireConsent } from '../stand-in';
 
 const MODES: readonly (readonly [ConsumerMode, string])[] = [
   ['normal', 'Normal'],
@@ -19,9 +20,10 @@ export function consumerSwitch(node: GraphNode): LiveView {
   const outcome = new Outcome();
   const meaning = element('p', 'muted meaning');
   const choice = new Choice(`${isFunction ? 'Code' : 'Consumer'} of ${node.label}`, MODES, (mode) => {
-    void outcome.run(
-      async () => void (await post('consumer', { [isFunction ? 'function' : 'queue']: node.arn, mode })),
-    );
+    void outcome.run(async () => {
+      if (mode === 'stand-in') await requireConsent(node, (await live.refresh()).queue(node)?.ledger.held ?? 0);
+      await post('consumer', { [isFunction ? 'function' : 'queue']: node.arn, mode });
+    });
   });
   return {
     root: element('div', 'stack', choice.root, meaning, outcome.root),
