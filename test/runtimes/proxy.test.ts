@@ -109,6 +109,13 @@ describe.each([
     const request = tunnel ? 'CONNECT shop.test:81' : 'GET http://shop.test:81/page?a=1';
     expect(arrived[0]).toBe(`${request} Basic ${btoa('ann:p@ss')}`);
   });
+
+  test("goes past the function's own proxy to a host that NO_PROXY covers", async () => {
+    const own = `http://127.0.0.1:${port}`;
+    const app = commandWith(THROUGH_PROXY, { HTTPS_PROXY: own, HTTP_PROXY: own, NO_PROXY: '.corp.test' });
+    expect(await app.invoke({ host: `shop.corp.test:${port}`, tunnel })).toBe('200 hello');
+    expect(arrived).toEqual(['GET /page?a=1']);
+  });
 });
 
 test('a tunnel to a port that is closed fails with the cause', async () => {

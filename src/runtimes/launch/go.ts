@@ -9,7 +9,7 @@ const CONFIG_MODULE = 'dep\tgithub.com/aws/aws-sdk-go-v2/config\t';
 /** Version 1.21 of that module is the first to read `AWS_ENDPOINT_URL`. */
 const BEFORE_ENDPOINT_VARIABLE = /^v(0\.\d+|1\.(1?\d|20))\.\d+/;
 
-/** The version of its AWS SDK, if that is one whose calls we cannot keep from going to AWS. */
+/** The version of its AWS SDK, if that is one whose calls we cannot lead to the emulator. */
 export function oldGoSdkIn(executable: string): string | undefined {
   const bytes = readFileSync(executable);
   const start = bytes.indexOf(CONFIG_MODULE);

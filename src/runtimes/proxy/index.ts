@@ -1,7 +1,7 @@
 import { createServer, IncomingMessage, ServerResponse } from 'node:http';
 import { Duplex } from 'node:stream';
 import { refuseTunnel, relayRequest, relayTunnel } from './relay';
-import { ownProxy, variablesThrough } from './variables';
+import { isExempt, ownProxy, variablesThrough } from './variables';
 import { isLoopback } from '../../aws/hosts';
 import { hostOfUrl } from '../../common/sockets';
 import { AwsClient } from '../aws-endpoint';
@@ -70,6 +70,10 @@ export class OutboundProxy {
   }
 
   private ownProxyFor(target: URL): URL | undefined {
-    return isLoopback(hostOfUrl(target)) ? undefined : ownProxy(target.protocol.slice(0, -1), this.program.variables);
+    const host = hostOfUrl(target);
+    const { variables } = this.program;
+    return isLoopback(host) || isExempt(host, variables)
+      ? undefined
+      : ownProxy(target.protocol.slice(0, -1), variables);
   }
 }

@@ -39,6 +39,11 @@ export function ownProxy(scheme: string, variables: Variables): URL | undefined 
   return written && /^https?:/.test(url) && URL.canParse(url) ? new URL(url) : undefined;
 }
 
+/** Whether the program's own `NO_PROXY` covers the host. The program itself may no longer see that entry. */
+export function isExempt(host: string, variables: Variables): boolean {
+  return exemptHosts(variables).some((entry) => `.${host}`.endsWith(`.${domainOf(entry)}`));
+}
+
 function writtenProxy(scheme: string, variables: Variables): string | undefined {
   if (exemptHosts(variables).includes('*')) return undefined;
   return inEitherCase(`${scheme}_proxy`, variables) ?? inEitherCase('all_proxy', variables);
@@ -50,8 +55,12 @@ function exemptHosts(variables: Variables): string[] {
 
 /** A function in a VPC often exempts `.amazonaws.com` from its proxy, and that must not exempt it from ours. */
 function mayCoverAws(entry: string): boolean {
-  const domain = entry.replace(/^\*?\.?|:\d+$/g, '');
+  const domain = domainOf(entry);
   return isAws(domain) || ['', 'com', 'cn', 'com.cn', 'eu', 'amazon.com'].includes(domain);
+}
+
+function domainOf(entry: string): string {
+  return entry.toLowerCase().replace(/^\*?\.?|:\d+$/g, '');
 }
 
 /** Java itself, and its SDK before version 2.21, read only these. Options that follow them win. */
