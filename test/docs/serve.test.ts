@@ -57,7 +57,7 @@ test('with --watch, an edit goes live and the messages stay', async () => {
   expect((await sqs.receiveMessage({ QueueUrl })).Messages).toMatchObject([{ Body: 'kept' }]);
 });
 
-test('with --host, the control API needs the token, and the health check does not', async () => {
+test('with --host, every call needs the token, except the health check', async () => {
   const [, token] = /^CDK_SAFE_QUEUES_TOKEN=(\S+)/m.exec(page)!;
   jest.replaceProperty(process, 'env', { ...process.env, CDK_SAFE_QUEUES_TOKEN: token });
   // A test listens on loopback only.
@@ -66,4 +66,10 @@ test('with --host, the control API needs the token, and the health check does no
   expect(await statusOf('/health')).toBe(200);
   expect(await statusOf('/_control/state')).toBe(401);
   expect(await statusOf('/_control/state', { authorization: `Bearer ${token}` })).toBe(200);
+
+  const listWith = (accessKeyId: string) =>
+    new SQS({ credentials: { accessKeyId, secretAccessKey: 'test' } }).listQueues();
+  const [, accessKey] = /^AWS_ACCESS_KEY_ID=(\S+)/m.exec(page)!;
+  expect((await listWith(accessKey)).QueueUrls).toHaveLength(2);
+  await expect(listWith('test')).rejects.toThrow('needs the token');
 });

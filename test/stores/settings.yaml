@@ -3,4 +3,4 @@ ssmParameters:
   /shop/deep/limit: 007
 secrets:
   api-key: not-a-real-key
-  db: { user: shop, password: hunter-two }
+  db: { user: shop, password: hunter-two, port: 5432 }

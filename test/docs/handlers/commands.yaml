@@ -5,3 +5,4 @@ handlers:
   Billing:
     environment:
       LOG_LEVEL: debug
+      CDK_SAFE_QUEUES_ALLOW_HOSTS: prices.s3.amazonaws.com
