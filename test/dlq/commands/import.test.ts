@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { incident } from '../support/emulator';
-import { scratchFile } from '../support/files';
+import { scratchFile, scratchFolder } from '../support/files';
 import { deny, failEntries } from '../support/proxy';
 import { grouped, numbered, ofGroup, redriveTo, sorted } from '../support/queues';
 
@@ -139,3 +139,50 @@ test.concurrent(
     ]);
   },
 );
+
+/** An import of 50 messages that can be run until it has sent one batch, or to its end. */
+async function stoppableImport() {
+  const { work, run, proxy } = await incident([]);
+  const file = fileOf(numbered(50).map((body) => ({ body })));
+  const send = (batches: number) => {
+    proxy.fault = (call) =>
+      call.action === 'SendMessageBatch' && batches-- <= 0 ? deny(call.action)(call) : undefined;
+    return run('import', work.name, file, '--yes');
+  };
+  return { work, journal: `${file}.${work.name}.progress`, sendOneBatch: () => send(1), finish: () => send(Infinity) };
+}
+
+test.concurrent('an import that stops twice sends each message once, and keeps its progress private', async () => {
+  const { work, journal, sendOneBatch, finish } = await stoppableImport();
+  await sendOneBatch();
+  await sendOneBatch();
+  expect(statSync(journal).mode.toString(8)).toBe('100600');
+  await finish();
+  expect(sorted(await work.takeBodies())).toEqual(sorted(numbered(50)));
+});
+
+test.concurrent('what was sent to a namesake of the queue in another Region is not skipped', async () => {
+  const { work, journal, sendOneBatch, finish } = await stoppableImport();
+  await sendOneBatch();
+  await work.take();
+  writeFileSync(journal, readFileSync(journal, 'utf8').replace('us-east-1', 'eu-west-1'));
+  await finish();
+  expect(sorted(await work.takeBodies())).toEqual(sorted(numbered(50)));
+});
+
+test.concurrent.each([
+  ['standard input', '-'],
+  ['a folder', scratchFolder()],
+])('%s is refused, since it cannot be read twice', async (_, path) => {
+  const { work, run } = await incident([]);
+  expect(await run('import', work.name, path, '--yes')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(`${path} is not a regular file`),
+  });
+});
+
+test.concurrent('a message of no known source is sent, though the DLQ that it was exported from is gone', async () => {
+  const { work, run } = await incident([]);
+  await run('import', work.name, fileOf([{ body: 'a', queue: `${work.arn}-deleted` }]), '--yes');
+  expect(await work.takeBodies()).toEqual(['a']);
+});

@@ -7,10 +7,10 @@ const FOURTEEN_DAYS = 14 * 24 * 3600 * 1000;
 
 test.concurrent('peek counts by source and shape, dates the first expiry, and leaves everything visible', async () => {
   const { work, dlq, run } = await incident([
+    '{oops',
     ...numbered(22, '').map((id) => `{"id":${id}}`),
     '{"id":"7"}',
     '{"id":"8"}',
-    '{oops',
   ]);
   const { exitCode, stdout } = await run('peek', work.name, '--format', 'json', '--samples', '2');
   const summary = JSON.parse(stdout);
@@ -96,6 +96,7 @@ test.each([
   ['{"b":[1],"a":{"c":{"d":1},"e":null}}', '{a: {c: object, e: null}, b: array}'],
   [JSON.stringify({ Type: 'Notification', Message: '{"id":1}' }), 'SNS {id: number}'],
   [JSON.stringify({ 'detail-type': 'Order placed', detail: { id: 'x' } }), 'EventBridge "Order placed" {id: string}'],
+  [JSON.stringify({ Type: 'Refund', Message: 'Sorry' }), '{Message: string, Type: string}'],
   ['null', 'null'],
   ['{"s3":1,"line1":1,"@type":1,"größe":1}', '{@type: number, größe: number, line1: number, s3: number}'],
   ['{"total":1,"4111111111111111":1,"cus_48213":1,"Jo Doe":"x"}', '{total: number, <key>: number, <key>: string}'],

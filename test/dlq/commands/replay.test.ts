@@ -214,3 +214,50 @@ test.concurrent('a role that may send but not delete duplicates one batch, and s
     { visible: 210, hidden: 0 },
   ]);
 });
+
+test.concurrent('messages that do not match do not count towards the limit', async () => {
+  const { work, run } = await incident([...numbered(20, 'other'), ...numbered(5, 'wanted')]);
+  await run('replay', work.name, '--contains', 'wanted', '--limit', '3', '--yes');
+  expect(await work.takeBodies()).toEqual(Array(3).fill(expect.stringContaining('wanted')));
+});
+
+test.concurrent('on a standard queue, a refused message holds back none of those after it', async () => {
+  const { work, dlq, run, proxy } = await incident(numbered(30));
+  proxy.fault = (call) =>
+    call.action === 'SendMessageBatch' ? failEntries(call, ({ MessageBody }) => MessageBody === 'm0', true) : undefined;
+  await run('replay', dlq.name, ...SEND_AND_DELETE);
+  expect([await work.counts(), await dlq.takeBodies()]).toEqual([{ visible: 29, hidden: 0 }, ['m0']]);
+});
+
+test.concurrent('a role that may not send is refused once, and not for each message', async () => {
+  const { dlq, run, proxy, calls } = await incident(numbered(30));
+  proxy.fault = deny('SendMessageBatch');
+  expect((await run('replay', dlq.name, ...SEND_AND_DELETE)).stderr).toContain('Missing permission sqs:SendMessage on');
+  expect([calls('SendMessageBatch').length, await dlq.counts()]).toEqual([1, { visible: 30, hidden: 0 }]);
+});
+
+test.concurrent('a message that the reply to its send leaves out is sent again before it is deleted', async () => {
+  const { work, dlq, run, proxy, calls } = await incident(['a']);
+  proxy.fault = ({ action }) =>
+    action === 'SendMessageBatch' && calls(action).length === 1 ? { status: 200, body: {} } : undefined;
+  expect((await run('replay', dlq.name, ...SEND_AND_DELETE)).exitCode).toBe(0);
+  expect([await work.takeBodies(), await dlq.takeBodies()]).toEqual([['a'], []]);
+});
+
+test.concurrent('the messages of a source that is gone stay, and the others are replayed', async () => {
+  const { work, dlq, queue, sqs, run } = await incident(['order']);
+  const invoices = await queue(redriveTo(dlq));
+  await invoices.send(['invoice']).then(invoices.failAll);
+  await sqs.deleteQueue({ QueueUrl: invoices.url });
+  expect(await run('replay', dlq.name, ...SEND_AND_DELETE)).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining(`cannot reach ${invoices.name}`),
+  });
+  expect([await work.takeBodies(), await dlq.takeBodies()]).toEqual([['order'], ['invoice']]);
+});
+
+test.concurrent('a delayed message counts as one that is left', async () => {
+  const { dlq, run } = await incident(numbered(3));
+  await dlq.send([{ MessageBody: 'delayed', DelaySeconds: 900 }]);
+  expect((await run('replay', dlq.name, '--limit', '1', '--yes')).stdout).toContain('About 3 messages are left');
+});

@@ -203,3 +203,13 @@ describe('files that an earlier release wrote', () => {
     expect(sorted(await work.takeBodies())).toEqual(numbered(6));
   });
 });
+
+test.concurrent('the plan says what the file holds already, or on which line it is no export', async () => {
+  const { dlq, run, answer } = await incident(['a']);
+  const file = scratchFile();
+  const plan = async () => (await answer(['n'], 'export', dlq.name, file, '--drain')).screen;
+  await run('export', dlq.name, file);
+  expect(await plan()).toContain(`${file}, which already holds 1 message`);
+  appendFileSync(file, 'my notes\n');
+  expect(await plan()).toContain(`${file}:2: not valid JSON`);
+});

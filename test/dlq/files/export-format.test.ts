@@ -52,6 +52,7 @@ test('a body of 1 MiB is read whole', () => {
 test.each([
   ['a byte-order mark', `\ufeff${VERSION_1}`],
   ['CRLF and blank lines', `\r\n${VERSION_1.trim()}\r\n  \r\n`],
+  ['empty lines', `\n\n${VERSION_1}\n`],
   ['no last line break', VERSION_1.trim()],
   ['numbers as strings', VERSION_1.replace(':1,', ':"1",').replace(':6,', ':"6",')],
   ['a number for a string', VERSION_1.replace('"3"', '3')],
@@ -63,6 +64,7 @@ test.each([
 test.each(
   [
     ['{"version":1,', 'not valid JSON'],
+    ['{\n', 'not valid JSON .*on one line'],
     ['[]', 'must be a JSON object'],
     ['{"body":"a"}', '"version" is missing'],
     ['{"version":2,"body":"a"}', '"version" is 2'],

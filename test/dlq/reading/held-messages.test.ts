@@ -40,3 +40,16 @@ test('on a link too slow to renew them all in time, they are hidden for longer a
   expect(lapsed).toBe(0);
   expect(longestTimeout).toBeGreaterThan(30);
 });
+
+test('a message is hidden anew once half of its timeout has passed, however many have come since', async () => {
+  const batch = jest.fn(async (_action, _queue, holds) => holds);
+  const held = new HeldMessages({ url: 'queue', sqs: { batch } } as never, 30, () => {});
+  held.add({ id: 'first', handle: '1' } as never);
+  await jest.advanceTimersByTimeAsync(12_000);
+  held.add({ id: 'second', handle: '2' } as never);
+  expect(batch).not.toHaveBeenCalled();
+
+  await jest.advanceTimersByTimeAsync(6_000);
+  expect(batch.mock.calls.map(([, , holds]) => holds.map(([id]) => id))).toEqual([['first', 'second']]);
+  await held.releaseAll();
+});

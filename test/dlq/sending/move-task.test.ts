@@ -1,6 +1,12 @@
 import { incident } from '../support/emulator';
-import { deny } from '../support/proxy';
+import { deny, Fault } from '../support/proxy';
 import { numbered, sorted } from '../support/queues';
+
+const overstateMoved: Fault = async ({ forward }) => {
+  const reply = await forward();
+  for (const task of reply.body.Results ?? []) task.ApproximateNumberOfMessagesMoved += 11;
+  return reply;
+};
 
 test.concurrent('a plain replay is left to a move task, with its destination and rate', async () => {
   const { dlq, queue, run, calls } = await incident(numbered(30));
@@ -70,11 +76,7 @@ test.concurrent.each(['4', '500'])(
 
 test.concurrent('a task that has moved more than was there is cancelled', async () => {
   const { work, run, proxy, calls } = await incident(numbered(10));
-  proxy.fault = async ({ forward }) => {
-    const reply = await forward();
-    for (const task of reply.body.Results ?? []) task.ApproximateNumberOfMessagesMoved += 11;
-    return reply;
-  };
+  proxy.fault = overstateMoved;
   await run('replay', work.name, '--rate', '1', '--yes');
   expect(calls('CancelMessageMoveTask')).toHaveLength(1);
   expect(await work.counts()).toEqual({ visible: 10, hidden: 0 });
@@ -100,4 +102,52 @@ test.concurrent('when someone else cancels the task, the rest stay where they ar
   };
   expect((await run('replay', work.name, '--rate', '1', '--yes')).stderr).toContain('Someone else cancelled');
   expect(calls('ReceiveMessage')).toEqual([]);
+});
+
+test.concurrent('a task that goes as planned is left to finish', async () => {
+  const { work, run, calls } = await incident(numbered(3));
+  const { stdout } = await run('replay', work.name, '--rate', '1', '--yes');
+  expect([stdout, calls('CancelMessageMoveTask')]).toEqual(['Replayed 3 messages by move task.\n', []]);
+});
+
+test.concurrent('what a failed task has left is sent, even if it seems newer than the task', async () => {
+  const { work, dlq, clock, run, proxy, calls } = await incident(numbered(15));
+  const failed = {
+    Status: 'FAILED',
+    FailureReason: 'AWS.SimpleQueueService.NonExistentQueue',
+    ApproximateNumberOfMessagesMoved: 0,
+    ApproximateNumberOfMessagesToMove: 5,
+    StartedTimestamp: 1,
+  };
+  await dlq.receive(1);
+  proxy.fault = ({ action }) => {
+    if (action === 'StartMessageMoveTask') {
+      clock.advance(2); // The ten that were in flight return.
+      return { status: 200, body: {} };
+    }
+    const isListed = action === 'ListMessageMoveTasks' && calls('StartMessageMoveTask').length > 0;
+    return isListed ? { status: 200, body: { Results: [failed] } } : undefined;
+  };
+  expect(await run('replay', work.name, '--yes')).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining(`The move task failed (${failed.FailureReason})`),
+  });
+  expect(sorted(await work.takeBodies())).toEqual(sorted(numbered(15)));
+});
+
+test.concurrent('when a running task cannot be cancelled, the replay stops and says that it may go on', async () => {
+  const { work, run, proxy, calls } = await incident(numbered(10));
+  proxy.fault = (call) => deny('CancelMessageMoveTask')(call) || overstateMoved(call);
+  expect((await run('replay', work.name, '--rate', '1', '--yes')).stderr).toMatch(
+    /Missing permission sqs:CancelMessageMoveTask[^]*may still be running/,
+  );
+  expect(calls('ReceiveMessage')).toEqual([]);
+});
+
+test.concurrent('a task that has ended does not stand in the way of the next replay', async () => {
+  const { work, run } = await incident(['a']);
+  await run('replay', work.name, '--yes');
+  await work.failAll();
+  expect((await run('replay', work.name, '--contains', 'a', '--yes')).exitCode).toBe(0);
+  expect(await work.takeBodies()).toEqual(['a']);
 });
