@@ -409,3 +409,29 @@ test('the drills of a fix are played in production too', async () => {
 
   expect(drills).toContainEqual(expect.objectContaining({ drill: 'delivery', before: 'error', after: 'pass' }));
 });
+
+test('a timeout that a later run raises does not stretch half an hour of retries to three', async () => {
+  const mine = one({ Jobs: plainQueue(), ...consumed('Jobs', { Timeout: 30 }) });
+  const timing = () => {
+    const { VisibilityTimeout = 30, RedrivePolicy } = mine.resources().Jobs.Properties;
+    return [VisibilityTimeout, RedrivePolicy.maxReceiveCount];
+  };
+
+  await mine.fix(...EMAIL);
+  expect(timing()).toEqual([30, 61]);
+
+  await mine.fix('--fail-on', 'warning');
+  expect(timing()).toEqual([180, 11]);
+});
+
+test('a receive count stays if the raised timeout still parks a message within the hour', async () => {
+  const template = t.stackWith({ 'Jobs.VisibilityTimeout': 10, 'Jobs.RedrivePolicy.maxReceiveCount': 25 });
+  const mine = project({ 'template.json': template });
+
+  await mine.fix();
+
+  expect(mine.resources().Jobs.Properties).toMatchObject({
+    VisibilityTimeout: 120,
+    RedrivePolicy: { maxReceiveCount: 25 },
+  });
+});

@@ -1,4 +1,5 @@
 /** Changes settings in place. */
+import { keepRetryTime } from './retry-time';
 import { isWrittenOut, locate, Located, notWritten, propertiesPathOf, Site } from './site';
 import { Assignment, CLOUDFORMATION, PartName, RemoveFix, SetFix, SetGoal, SettingName } from '../../fixes';
 import { KeyPath } from '../../template/files/document';
@@ -17,7 +18,12 @@ const LEAST_VALUES: readonly (SetGoal | undefined)[] = [
 ];
 
 export function setValues(site: Site, { assignments, goal }: SetFix, atFault: PartName): void {
-  for (const assignment of assignments) assign(locate(site, assignment.part ?? atFault), assignment, goal);
+  for (const assignment of assignments) {
+    const part = assignment.part ?? atFault;
+    assign(locate(site, part), assignment, goal);
+    const coversConsumer = assignment.setting === 'queue.visibilityTimeout' && LEAST_VALUES.includes(goal);
+    if (coversConsumer) keepRetryTime(site, locate<'queue'>(site, part));
+  }
 }
 
 export function removeValue(site: Site, { part, setting }: RemoveFix, atFault: PartName): void {
