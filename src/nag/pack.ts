@@ -1,4 +1,5 @@
 import { IConstruct } from 'constructs';
+import { pastAppWideFilter } from './app-wide';
 import { CheckInputs, checkScope, checkTemplates, readCheckInputs } from './check-scope';
 import { QueueChecksReport } from './report';
 import type { SafeQueueChecksProps } from './safe-queue-checks';
@@ -18,7 +19,7 @@ export class Pack {
   }
 
   public reportOnTemplates(templatePaths: readonly string[], root: IConstruct | undefined): QueueChecksReport {
-    return this.reportOf(checkTemplates(templatePaths, root, this.inputs));
+    return pastAppWideFilter(this.reportOf(checkTemplates(templatePaths, root, this.inputs)), root);
   }
 
   public reportOnScope(scope: IConstruct): QueueChecksReport {

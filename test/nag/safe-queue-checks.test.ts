@@ -198,3 +198,16 @@ test('the command line sees what is acknowledged on the app, also for a stage an
 
   expect(JSON.parse(stdout).waived.map(({ rule }) => rule)).toEqual(['no-dlq', 'no-dlq']);
 });
+
+test('a finding is not reported under an ID that CDK would drop for the whole app', () => {
+  const app = new App();
+  const stack = new Stack(app, 'Shop');
+  const [beats] = ['Beats', 'Orders'].map((id) => new sqs.Queue(stack, id));
+  SafeQueueChecks.acknowledge(beats, 'SafeQueues::SafeQueues-no-dlq', 'Each message is a heartbeat');
+  const templatePaths = app.synth().stacks.map(({ templateFullPath }) => templateFullPath);
+
+  const report = new SafeQueueChecks(app).validate({ templatePaths });
+
+  expect(pathsOf(report, 'no-dlq')).toEqual([]);
+  expect(pathsOf(report, 'no-dlq (not acknowledged here)')).toEqual(['Shop/Orders/Resource']);
+});
