@@ -70,6 +70,16 @@ test('a resource is left out when its condition is false, and marked when that i
   expect(topology.all('queue')).toMatchObject([{ label: 'B', conditional: unknown(/Env/) }]);
 });
 
+test.each([
+  ['string', 'String'],
+  ['CommaDelimitedlist', 'CommaDelimitedList'],
+  ['AWS::SSM::Parameter::value<String>', 'AWS::SSM::Parameter::Value<String>'],
+])('the parameter type %s is refused, as by CloudFormation', (written, right) => {
+  const text = `Parameters: { Name: { Type: '${written}', Default: jobs } }
+Resources: { Q: { Type: AWS::SQS::Queue, Properties: { QueueName: !Ref Name } } }`;
+  expect(() => topologyFrom(text)).toThrow(`Name has its Type in the wrong case, so the deploy fails. Write ${right}.`);
+});
+
 test('conditions that need each other are refused', () => {
   const text = `Conditions: { A: !Not [!Condition B], B: !Not [!Condition A] }
 Resources: { Q: { Type: AWS::SQS::Queue, Condition: A } }`;

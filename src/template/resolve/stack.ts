@@ -5,7 +5,7 @@ import { evaluateCondition } from './intrinsics/conditions';
 import { evaluate } from './intrinsics/evaluate';
 import { FetchedValue, IntrinsicScope } from './intrinsics/scope';
 import { Memo, ReferenceChain } from './memo';
-import { hasSampleDefault, parameterValue, pseudoParameters } from './parameters';
+import { correctedType, hasSampleDefault, parameterValue, pseudoParameters } from './parameters';
 import { ShownNames } from './shown-names';
 import { standIn, withoutMarks } from './stand-ins';
 import { withoutUrlSecrets } from '../../aws/sns/endpoint-url';
@@ -239,6 +239,11 @@ export class Stack implements IntrinsicScope {
 
   private evaluateParameter(name: string): unknown {
     const declaration = fieldsOf(this.section('Parameters')[name]);
+    const type = correctedType(declaration);
+    if (type) {
+      const problem = `the parameter ${name} has its Type in the wrong case, so the deploy fails. Write ${type}.`;
+      throw errorAt(this.document, ['Parameters', name], problem);
+    }
     const isSample = hasSampleDefault(name, declaration, this.section('Conditions'));
     const meant = isSample ? { ...declaration, Default: undefined } : declaration;
     return parameterValue(name, meant, this.givenParameter(name), this);
