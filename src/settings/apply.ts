@@ -43,7 +43,7 @@ export function applySettings<R extends { readonly topology: Topology }>(
   const labels = queues.map(({ label }) => label);
   for (const name of settings.queueNames.filter(({ text }) => partsCalled(text, queues).length === 0)) {
     const problem = describeUnmatched(name, 'queue is called', labels);
-    const isMisspelt = nearestTo(name.text, labels) !== undefined && !hasConditionalQueue(resolution);
+    const isMisspelt = nearestTo(name.text, labels) !== undefined && !mayHaveOtherQueues(resolution, topology);
     if (isMisspelt && options.isWholeProject?.(reading)) throw new InputError(problem);
     warn(problem);
   }
@@ -68,8 +68,9 @@ export function applySettings<R extends { readonly topology: Topology }>(
   return { ...reading, topology: withSettings };
 }
 
-/** A name may then be that of a queue which only another deployment has. */
-function hasConditionalQueue({ stacks }: Resolution): boolean {
+/** Whether a queue may be in what could not be read, such as a module, or only in another deployment. */
+function mayHaveOtherQueues({ stacks }: Resolution, { gaps }: Topology): boolean {
+  if (gaps.length > 0) return true;
   const declarations = stacks.flatMap((stack) => [...stack.declarations.values()]);
   const mayHoldQueue = (type: string): boolean => ['AWS::SQS::Queue', 'AWS::CloudFormation::Stack'].includes(type);
   return declarations.some(({ type, body }) => mayHoldQueue(type) && body.Condition !== undefined);

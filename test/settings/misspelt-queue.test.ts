@@ -18,8 +18,13 @@ test('it is a warning where the queue may be in what was not read, or in another
     Conditions: { Never: { 'Fn::Equals': ['a', 'b'] } },
     ...stackWith({ Josb: { ...queue(), Condition: 'Never' } }),
   };
+  const withModule = stackWith({ More: { Type: 'Acme::Queues::Pair::MODULE' } });
 
-  for (const result of [await checked(stackWith(), 'app.json'), await checked(conditional)]) {
+  for (const result of [
+    await checked(stackWith(), 'app.json'),
+    await checked(conditional),
+    await checked(withModule),
+  ]) {
     expect(result).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('warning:') });
   }
 });
