@@ -33,9 +33,10 @@ export function withoutNoEchoValues(changes: readonly Change[], pairs: readonly 
 }
 
 /** A finding, a drill or a replacement may quote any name or text. This masks a secret that stands there whole. */
-export function withSecretsMasked(changes: readonly Change[], { declared }: Pairing): readonly Change[] {
+export function withSecretsMasked(changes: readonly Change[], pairing: Pairing): readonly Change[] {
+  const { declared, before, after } = pairing;
   const resources = [...declared.before.resources, ...declared.after.resources];
-  const secrets = [...new Set(resources.map((each) => each.secrets))].flat();
+  const secrets = [...new Set(resources.map((each) => each.secrets)), before.givenSecrets, after.givenSecrets].flat();
   if (secrets.length === 0) return changes;
 
   const maskText = maskFor(secrets);

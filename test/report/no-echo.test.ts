@@ -29,3 +29,16 @@ test.each(['text', 'json', 'sarif', 'junit'])('check shows no NoEcho value as %s
   expect(stdout).toContain('****');
   expect(stdout).not.toContain('hush');
 });
+
+test('a value of three characters is masked too', async () => {
+  const [before, after] = [
+    templateWith(),
+    templateWith({ 'Jobs.QueueName': 'jobs', 'Jobs.KmsMasterKeyId': ref('Key') }),
+  ];
+  const given = ['Name=zq7', 'Key=zq('].flatMap((pair) => ['--parameter', pair]);
+
+  for (const { stdout } of [await cli('diff', before, after, ...given), await cli('check', after, ...given)]) {
+    expect(stdout).toContain('****');
+    expect(stdout).not.toContain('zq');
+  }
+});

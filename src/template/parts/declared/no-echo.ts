@@ -50,13 +50,15 @@ export class NoEchoValues {
   }
 }
 
-/** The values of `NoEcho` parameters that no template shows as a default, and that are long enough to be sought. */
+/** The values of `NoEcho` parameters that no template shows as a default. A small number is too common to be masked. */
 export function givenSecretsIn(stacks: readonly Stack[]): Secret[] {
   const given = stacks.flatMap((stack) =>
     noEchoNamesOf(stack).flatMap((name) => {
       const byDefault = textOf(fieldsOf(stack.section('Parameters')[name]).Default).split(',');
       const values = listOf(stack.ref(name)).filter(isScalar).map(String);
-      return values.filter((value) => value.length >= SHORTEST_SOUGHT && !byDefault.includes(value));
+      return values.filter(
+        (value) => (value.length >= SHORTEST_SOUGHT || /[a-z]/i.test(value)) && !byDefault.includes(value),
+      );
     }),
   );
   return given.map((text) => new Secret(text));
