@@ -54,11 +54,11 @@ async function patternsRow(count: number, rounds: number): Promise<(string | num
 }
 
 async function main(): Promise<void> {
-  const rows = [await row(20, 3), await row(200, 3)];
+  const rows = [await row(20, 9), await row(200, 5)];
   printTable(['Queues', 'Resources', 'Plain CDK, CPU ms', 'SafeQueue', 'Ratio', 'SafeQueueAdoption', 'Ratio'], rows);
   printTable(
     ['PriorityQueues, each with a BackoffRedrive', 'Resources', 'Plain CDK, CPU ms', 'Ours', 'Ratio'],
-    [await patternsRow(30, 3)],
+    [await patternsRow(30, 5)],
   );
 }
 
