@@ -80,6 +80,12 @@ test('a reset empties the queues, forgets what the API made, and answers a waiti
   expect((await sqs.getQueueUrl({ QueueName: 'orders' })).QueueUrl).toBe((await shop.queue('Orders')).url);
 });
 
+test('a queue is found by its URL, under whatever host the caller knows the server', async () => {
+  const { pathname } = new URL((await shop.queue('Orders')).url);
+  await shop.post('send', { queue: `http://emulator:4566${pathname}`, body: 'x' });
+  expect(await shop.queue('Orders')).toMatchObject({ visible: 1 });
+});
+
 test('advances that overlap add up', async () => {
   await Promise.all([shop.post('advance', { by: '1d' }), shop.post('advance', { by: '30' })]);
   expect((await shop.request('state')).elapsed).toBe(86_430);
@@ -95,6 +101,7 @@ test.each([
   ['send', ['Orders'], 400, /must be a JSON object/],
   ['put-event', { bus: 'other', source: 's', detailType: 't' }, 404, /no bus with a rule called other.*default/],
   ['advance', { by: -1 }, 400, /by is -1\. Give a number of seconds/],
+  ['advance', { by: '29d' }, 400, /at most 28 days/],
   ['advance', { by: 'soon' }, 400, /by is "soon"/],
   ['consumer', { queue: 'Orders', mode: 'broken' }, 400, /Choose from: normal, stand-in, failing, stopped/],
   ['traffic', { perMinute: 1 }, 400, /either the field queue or the field topic/],

@@ -35,6 +35,14 @@ describe('the new side', () => {
     const state = { ssm: { '/t': [{ value: '90' }] }, ...live({ VisibilityTimeout: '40' }) };
     const { changes } = await compare({ template, parameters: { Time: ['/t', '40'] } }, template, state);
     expect(changes).toMatchObject([{ subject: 'VisibilityTimeout', before: 40, after: 90 }]);
+    const given = await compare(
+      { template, parameters: { Time: ['/t', '40'] } },
+      template,
+      state,
+      '--parameter',
+      'Time=70',
+    );
+    expect(given.changes).toMatchObject([{ subject: 'VisibilityTimeout', before: 40, after: 70 }]);
   });
 });
 

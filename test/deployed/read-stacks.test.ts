@@ -87,6 +87,12 @@ describe('templates', () => {
     expect(TOO_SHORT.test(messagesOf(report))).toBe(isTaken);
     expect(reasonsOf(report).includes('the macro Timings')).toBe(!isTaken);
   });
+
+  test('a macro that is called within a resource makes the processed template count too', async () => {
+    const template = { Resources: polled({ 'Fn::Transform': { Name: 'Timings' } }) };
+    const { json } = await accountWith({ stacks: { shop: { template, processed: { Resources: polled(17) } } } });
+    expect(messagesOf(await json(...CHECK))).toMatch(TOO_SHORT);
+  });
 });
 
 describe('other stacks', () => {
@@ -111,6 +117,15 @@ describe('other stacks', () => {
     expect(stdout).toContain('Jobs');
     expect(stdout).not.toContain('Unrelated');
     expect(messagesOf(await json(...CHECK, '--deployed', 'core'))).toContain('Unrelated');
+  });
+
+  test('--parameter leaves a parameter of that name in the other stack as it is deployed', async () => {
+    const Resources = { Jobs: queue({ VisibilityTimeout: ref('Time') }) };
+    const template = { Parameters: { Time: {} }, Resources, Outputs: exported('JobsArn', arnOf('Jobs')) };
+    const shop = { template: { Parameters: { Time: {} }, Resources: consumerOf({ 'Fn::ImportValue': 'JobsArn' }) } };
+    const core = { ...stacks.core, template, parameters: { Time: '17' } };
+    const { json } = await accountWith({ stacks: { core, shop } });
+    expect(messagesOf(await json(...CHECK, '--parameter', 'Time=900'))).toMatch(TOO_SHORT);
   });
 
   test('Fn::GetStackOutput is followed too', async () => {

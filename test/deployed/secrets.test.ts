@@ -1,6 +1,6 @@
 /** The account returns the secret wherever CloudFormation would, and where moto does too. */
 import { MockState, queueArn, queueUrl, stackId } from './support/account';
-import { alarmed, arnOf, consumerOf, exported, nested, queue, ref, topic } from './support/templates';
+import { alarmed, arnOf, consumerOf, exported, nested, polled, queue, ref, topic } from './support/templates';
 import { accountWith, assemblyOf } from './support/world';
 
 const SECRET = 'hunter2';
@@ -78,6 +78,25 @@ test.each([
   expect(JSON.stringify(report)).not.toContain(SECRET);
   expect(report.changes).toContainEqual(expect.objectContaining({ resource: 'Named', messages: 4 }));
   expect(report.changes).toContainEqual(expect.objectContaining({ resource: 'Keyed', subject: 'KmsMasterKeyId' }));
+});
+
+test.each([
+  ['its own NoEcho parameter', { Token: { NoEcho: true } }, ref('Token')],
+  ['an import, which may be a secret', {}, { 'Fn::ImportValue': 'Token' }],
+])('an export that holds %s is not shown, and the reason is given', async (_, Parameters, Value) => {
+  const { json } = await accountWith({
+    stacks: {
+      vault: {
+        template: { Parameters: { Token: { NoEcho: true } }, Resources: {}, Outputs: exported('Token', ref('Token')) },
+        exports: { Token: SECRET },
+      },
+      keys: { template: { Parameters, Resources: {}, Outputs: exported('Key', Value) }, exports: { Key: SECRET } },
+      user: { template: { Resources: polled({ 'Fn::ImportValue': 'Key' }) } },
+    },
+  });
+  const report = JSON.stringify(await json('check', '--deployed', 'user'));
+  expect(report).not.toContain(SECRET);
+  expect(report).toContain('may hold a NoEcho or secure value');
 });
 
 test('a parameter that is no secret does show there', async () => {

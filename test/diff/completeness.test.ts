@@ -254,6 +254,15 @@ describe('secrets', () => {
     expect(result.changes.map(({ message }) => message)).toContainEqual(expect.stringMatching(sentence));
     expect(diffJson(result)).not.toMatch(/hush|777600|432000|9 d → 5 d/);
   });
+
+  test('a secret that begins with another is masked whole', () => {
+    const secret = (Default: string) => ({ Type: 'String', NoEcho: true, Default });
+    const template = (name: string) => ({
+      Parameters: { Short: secret('hush'), Long: secret('hush-tail') },
+      Resources: { Subject: queue({ QueueName: { Ref: name } }) },
+    });
+    expect(diffJson(compare(template('Short'), template('Long')))).toMatch(/from \*{4} to \*{4}\./);
+  });
 });
 
 describe('the shape of a body', () => {
@@ -263,6 +272,14 @@ describe('the shape of a body', () => {
     [true, /^unsafe: RawMessageDelivery of Feed: off → on\. .* the published message itself.* already wait/],
   ])('changes when raw delivery becomes %s', (isRaw, sentence) => {
     expect(settings(raw(!isRaw), raw(isRaw))).toEqual([expect.stringMatching(sentence)]);
+  });
+
+  test('is only worse for an endpoint, where no messages wait', () => {
+    const hook = (RawMessageDelivery: boolean) => ({
+      ...STACK,
+      Feed: subscription({ Protocol: 'https', Endpoint: 'https://hooks.example.com', RawMessageDelivery }),
+    });
+    expect(settings(hook(false), hook(true))).toEqual([expect.stringMatching(/^worse: .* A receiver that expects/)]);
   });
 
   test("changes with a rule's input path", () => {

@@ -128,3 +128,15 @@ test('a queue that moves to another stack is replaced', () => {
       .changes,
   ).toMatchObject([{ kind: 'replaced', message: expect.stringContaining('It moves from the stack Shop to Shared.') }]);
 });
+
+test('a stack that moves to another Region leaves its queue behind', () => {
+  const template = { Resources: { Orders: queue({ QueueName: 'orders' }) } };
+  const app = (region: string) => topologyOf([{ name: 'Shop', template }], { region });
+  expect(diff(app('us-east-1'), app('eu-west-1'), { drills: false }).changes).toContainEqual(
+    expect.objectContaining({
+      kind: 'replaced',
+      effect: 'unsafe',
+      message: expect.stringMatching(/left behind.*moves to another account or Region/),
+    }),
+  );
+});

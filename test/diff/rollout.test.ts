@@ -9,7 +9,7 @@ const exporting = (name: string, Resources: object) => ({
 const IMPORTED = { 'Fn::ImportValue': 'shared' };
 
 /** The mapping lies with the function, whose stack therefore follows the queue's. */
-function queueFirst(VisibilityTimeout: number, Timeout: number) {
+function queueFirst(VisibilityTimeout: number, Timeout: unknown) {
   return topologyOf([
     { name: 'Queues', template: exporting('Orders', { Orders: queue({ VisibilityTimeout }) }) },
     {
@@ -52,6 +52,10 @@ test('visibility that drops below the timeout of a function deployed later is un
 test('raising both is safe in that order, and so is a drop to the old timeout', () => {
   expect(hazards(queueFirst(60, 10), queueFirst(1800, 300))).toEqual([]);
   expect(hazards(queueFirst(1800, 300), queueFirst(300, 50))).toEqual([]);
+});
+
+test('a timeout that is not known is not said to be too long', () => {
+  expect(hazards(queueFirst(1800, { 'Fn::ImportValue': 'timeout' }), queueFirst(60, 10))).toEqual([]);
 });
 
 test('when the function is deployed first, it is raising both that is unsafe', () => {

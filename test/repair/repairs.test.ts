@@ -216,6 +216,28 @@ describe('who is told', () => {
     );
   });
 
+  test('new alarms are muted wherever the others are', async () => {
+    const ActionsEnabled = { 'Fn::If': ['IsLive', true, false] };
+    const mine = one(
+      { Jobs: plainQueue(), OnCall: paging('a'), Errors: otherAlarm({ ActionsEnabled }) },
+      IN_PRODUCTION,
+    );
+    await mine.fix();
+    expect(mine.resources().JobsAgeAlarm.Properties.ActionsEnabled).toEqual(ActionsEnabled);
+  });
+
+  test('a topic that reaches nobody gains a subscriber only if an address is given', async () => {
+    const mine = one({
+      Jobs: plainQueue(),
+      OnCall: resource('SNS::Topic'),
+      Age: t.alarm('Jobs', 'ApproximateAgeOfOldestMessage', 900),
+    });
+    const ONLY_THIS = ['--fail-on', 'warning', '--rule', 'alarm-topic-unsubscribed'];
+    expect((await mine.fix(...ONLY_THIS)).left).toEqual([expect.stringContaining('no-alert-address')]);
+    await mine.fix(...ONLY_THIS, ...EMAIL);
+    expect(mine.resources().OnCallEmailSubscription.Properties.Endpoint).toBe(EMAIL[1]);
+  });
+
   test('a later run uses the topic of an earlier one', async () => {
     const mine = one({ Jobs: plainQueue(), Mail: plainQueue() });
     await mine.fix(...EMAIL, '--queue', 'Jobs');
@@ -255,6 +277,49 @@ describe('grants', () => {
     expect(FeedDeliveryFailuresPolicy.Properties.PolicyDocument.Statement).toEqual([
       { ...t.grant('sns', 'sqs:SendMessage', ref('News')), Resource: arn('FeedDeliveryFailures') },
     ]);
+  });
+
+  test("a rule's dead-letter queue is a standard one, and goes to the target that lacks it", async () => {
+    const toJobs = { Id: 'Jobs', Arn: arn('Jobs'), SqsParameters: { MessageGroupId: 'all' } };
+    const toTopic = { Id: 'News', Arn: ref('News') };
+    const mine = one({
+      Jobs: plainQueue({ FifoQueue: true, ContentBasedDeduplication: true }),
+      Policy: t.queuePolicy('Jobs', t.grant('events', 'sqs:SendMessage', arn('Sales'))),
+      News: resource('SNS::Topic'),
+      Sales: resource('Events::Rule', { EventPattern: { source: ['shop'] }, Targets: [toTopic, toJobs] }),
+    });
+    await mine.fix(...EMAIL, '--fail-on', 'warning', '--rule', 'no-delivery-dlq');
+    const { Sales, SalesJobsDeliveryFailures } = mine.resources();
+    const DeadLetterConfig = { Arn: arn('SalesJobsDeliveryFailures') };
+    expect(Sales.Properties.Targets).toEqual([toTopic, { ...toJobs, DeadLetterConfig }]);
+    expect(SalesJobsDeliveryFailures.Properties).not.toHaveProperty('FifoQueue');
+  });
+
+  test.each([
+    ['always', undefined, '${Jobs.Arn}'],
+    ['under a condition of its own', 'IsLive', 'QUEUE'],
+  ])(
+    'the advice to replay failed deliveries refers to a queue that exists %s as it may',
+    async (_, Condition, name) => {
+      const Policy = t.queuePolicy('Jobs', t.grant('sns', 'sqs:SendMessage', ref('News')));
+      const mine = one({ ...subscribed, Jobs: { ...plainQueue(), Condition }, Policy }, IN_PRODUCTION);
+      await mine.fix(...EMAIL, '--fail-on', 'warning', '--rule', 'no-delivery-dlq');
+      expect(mine.text()).toContain(`--fallback-to ${name}`);
+    },
+  );
+
+  test.each([
+    ['uploads', 'arn:${AWS::Partition}:s3:::uploads'],
+    [ref('Stage'), ['arn:${AWS::Partition}:s3:::${Name}', { Name: ref('Stage') }]],
+  ])('a bucket called %j is admitted by its name, which makes no cycle', async (BucketName, source) => {
+    const NotificationConfiguration = { QueueConfigurations: [{ Event: 's3:ObjectCreated:*', Queue: arn('Jobs') }] };
+    const Uploads = { ...resource('S3::Bucket', { BucketName, NotificationConfiguration }), DependsOn: 'Policy' };
+    const mine = one({ Jobs: plainQueue(), Policy: t.queuePolicy('Jobs'), Uploads }, IN_PRODUCTION);
+    await mine.fix('--rule', 'destination-denied');
+    expect(mine.resources().Policy.Properties.PolicyDocument.Statement[1].Condition).toEqual({
+      ArnEquals: { 'aws:SourceArn': { 'Fn::Sub': source } },
+      StringEquals: { 'aws:SourceAccount': ref('AWS::AccountId') },
+    });
   });
 
   test("a schedule's role may write to its new dead-letter queue", async () => {

@@ -6,9 +6,10 @@ import { allow, app } from './app';
 import { Stores } from '../../src/stores';
 
 const requests: { line: string; headers: IncomingHttpHeaders }[] = [];
-/** It takes anything, and answers the key `moved` with a redirect to itself. */
+/** It takes anything but the bucket `refused`, and answers the key `moved` with a redirect to itself. */
 const server = createServer(({ method, url, headers }, response) => {
   requests.push({ line: `${method} ${url}`, headers });
+  if (url === '/refused') return void response.writeHead(400).end('<Error><Code>TooManyBuckets</Code></Error>');
   response.writeHead(url!.includes('/moved') ? 307 : 200, { location: '/elsewhere' }).end();
 });
 const forward = () => `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -28,6 +29,17 @@ test.each([
   ['http://127.0.0.1:5000/path', 'no path'],
 ])('%s is refused as a target', (url, reason) => {
   expect(() => new Stores({ forward: url })).toThrow(reason);
+});
+
+test('DynamoDB cannot be forwarded to nowhere', () => {
+  expect(() => new Stores({ forwardDynamoDb: true })).toThrow('Give --forward URL');
+});
+
+test('a bucket that the server will not create fails the call, with the cause', async () => {
+  const Files = { ...resources.Files, Properties: { BucketName: 'refused' } };
+  const { asWork } = app({ resources: { Files }, forward: forward(), policies: ['AmazonS3FullAccess'] });
+  const { message } = await asWork(() => s3().getObject({ Bucket: 'refused', Key: 'a' }));
+  expect(message).toMatch(/could not create the bucket refused: 400.*TooManyBuckets/);
 });
 
 test("the bucket is created first, and the caller's credentials are not passed on", async () => {

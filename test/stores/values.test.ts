@@ -104,10 +104,14 @@ describe('secrets', () => {
   test('a new value makes the last one the previous', async () => {
     const client = app({}).aws.attach(secrets());
     const SecretId = 'token';
-    await client.createSecret({ Name: SecretId, SecretString: 'first' });
+    const { VersionId } = await client.createSecret({ Name: SecretId, SecretString: 'first' });
     await client.putSecretValue({ SecretId, SecretBinary: Uint8Array.of(0, 255) });
     expect([...(await client.getSecretValue({ SecretId })).SecretBinary!]).toEqual([0, 255]);
     expect((await client.getSecretValue({ SecretId, VersionStage: 'AWSPREVIOUS' })).SecretString).toBe('first');
+    expect((await client.getSecretValue({ SecretId, VersionId })).SecretString).toBe('first');
+    await expect(client.getSecretValue({ SecretId, VersionId, VersionStage: 'AWSCURRENT' })).rejects.toMatchObject({
+      name: 'ResourceNotFoundException',
+    });
   });
 
   test("never show in a story, even in the handler's own error", async () => {

@@ -250,3 +250,25 @@ test('the subpath loads nothing but Node', () => {
   const loaded = Object.values(metafile.outputs)[0].imports.map(({ path }) => path);
   expect(new Set(loaded)).toEqual(new Set(['node:timers/promises']));
 });
+
+test('a job is given the attributes of its message', async () => {
+  const { aws, high, start } = world();
+  const job = jest.fn();
+  high.send('order', { attributes: { tenant: 'north' } });
+  start({ job });
+  await aws.advance(5);
+
+  expect(job.mock.calls).toMatchObject([[{ MessageAttributes: { tenant: { StringValue: 'north' } } }]]);
+});
+
+test('a worker that is stopped in its pause after a failed receive ends at once', async () => {
+  const { aws, sqs, state, start } = world();
+  const stop = new AbortController();
+  jest.spyOn(sqs, 'receiveMessage').mockRejectedValue(new Error('throttled') as never);
+  start({ signal: stop.signal });
+  await aws.advance(1);
+  stop.abort();
+  await aws.advance(1);
+
+  expect(state).toMatchObject({ stoppedAt: 1, errors: ['high: throttled', 'low: throttled'] });
+});

@@ -48,6 +48,14 @@ test('a message is parked only when the count would take it over the size limit'
   });
 });
 
+test.each([
+  [9, 'waiting'],
+  [10, 'dead-letters'],
+])('SQS allows ten attributes, so a message with %i of its own goes to %s', (count, to) => {
+  const attributes = Object.fromEntries(Array.from({ length: count }, (_, index) => [`a${index}`, text('x')]));
+  expect(nextStep({ body: 'job', attributes }, SETTINGS, NOW, 0).to).toBe(to);
+});
+
 test.each(['-1', 'many', '1.5', '2@soon', '4'])('a round count of %s cannot keep a message circling', (value) => {
   expect(nextStep(marked(value), SETTINGS, NOW, 0)).toMatchObject({ to: 'dead-letters', attributes: {} });
 });
