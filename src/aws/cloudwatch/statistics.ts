@@ -11,6 +11,9 @@ export const STATISTICS = {
   SampleCount: (samples) => samples.length,
 } as const satisfies Record<string, Statistic>;
 
+/** The statistics that are the least and the greatest of the samples. */
+export const EXTREMES: readonly string[] = ['Minimum', 'Maximum'];
+
 /** A statistic or a percentile such as `p99` by its name; undefined for one that is not modelled. */
 export function statisticOf(name: string): Statistic | undefined {
   if (Object.hasOwn(STATISTICS, name)) return STATISTICS[name as keyof typeof STATISTICS];

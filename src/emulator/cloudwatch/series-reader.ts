@@ -2,7 +2,7 @@ import { lastMinuteWhen } from './bisection';
 import { HORIZON_MINUTES, MetricSource, MINUTE_MS } from './metric-source';
 import { SlidingPeriod } from './sliding-period';
 import { Series } from '../../aws/cloudwatch/metric-math';
-import { SortedStatistic, sortedStatisticOf, Statistic, statisticOf } from '../../aws/cloudwatch/statistics';
+import { EXTREMES, SortedStatistic, sortedStatisticOf, Statistic, statisticOf } from '../../aws/cloudwatch/statistics';
 import { MetricQuery } from '../../topology';
 import { Clock } from '../clock';
 
@@ -16,7 +16,6 @@ export interface AlarmInput {
 
 /** These grow with the number of samples. Any other statistic lies between the least sample and the greatest. */
 const TOTALS = ['Sum', 'SampleCount'];
-const EXTREMES = ['Minimum', 'Maximum'];
 
 /** One metric as an alarm sees it: a statistic for each of the last periods. */
 export class SeriesReader {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { MessageStore } from '../../../src/emulator/sqs/store';
-import { AGE, alarm, DRAINED, FIFO, POLLED, QUIET_ALARMS, SECOND_CONSUMER } from '../../support/sound-stack';
+import { AGE, alarm, DEPTH, DRAINED, FIFO, POLLED, QUIET_ALARMS, SECOND_CONSUMER } from '../../support/sound-stack';
 import { drillWith } from '../drilling';
 
 let mockRunsEveryRetry = false;
@@ -8,6 +8,8 @@ jest.mock('../../../src/drills/harness/alike-retries', () => {
   const { skipAlikeRetries } = jest.requireActual('../../../src/drills/harness/alike-retries');
   return { skipAlikeRetries: (...args) => (mockRunsEveryRetry ? [] : skipAlikeRetries(...args)) };
 });
+
+const IN_FLIGHT = 'ApproximateNumberOfMessagesNotVisible';
 
 const skip = jest.spyOn(MessageStore.prototype, 'skipReceives');
 
@@ -27,6 +29,12 @@ test('skipping alike retries changes no verdict, figure, story or chart', () => 
     'Trigger.MaximumBatchingWindowInSeconds': fc.constantFrom(0, 0, 5, 90),
     'Trigger.FunctionResponseTypes': fc.constantFrom(['ReportBatchItemFailures'], []),
     JobsAge: fc.constantFrom(alarm('Jobs', AGE, 100), alarm('Jobs', AGE, 3000, { EvaluationPeriods: 3 })),
+    Backlog: fc.oneof(
+      fc.constant(undefined),
+      fc
+        .tuple(fc.constantFrom(DEPTH, IN_FLIGHT), fc.constantFrom(0, 1, 3, 20), fc.constantFrom(60, 300))
+        .map(([metric, threshold, Period]) => alarm('Jobs', metric, threshold, { Period })),
+    ),
   });
   const fifo = { ...FIFO, 'Trigger.MaximumBatchingWindowInSeconds': undefined };
   const kind = fc.constantFrom({}, fifo, { ...fifo, 'Trigger.BatchSize': 10 }, POLLED, SECOND_CONSUMER, QUIET_ALARMS);
@@ -37,16 +45,17 @@ test('skipping alike retries changes no verdict, figure, story or chart', () => 
       expect(drill(name, changes, true)).toEqual({ result, hasSkipped: false });
       if (hasSkipped) skipped++;
     }),
-    { seed: 1, numRuns: 30 },
+    { seed: 1, numRuns: 40 },
   );
   expect(skipped).toBeGreaterThan(15);
 });
 
 test.each([
   ['an alarm counts the receives', { Receives: alarm('Jobs', 'NumberOfMessagesReceived', 500) }],
+  ['a retry takes the depth over a threshold', { Backlog: alarm('Jobs', DEPTH, 0) }],
   ['a consumer reads the DLQ', DRAINED],
 ])('every retry is run when %s', (_, change) => {
-  const manyRetries = { 'Jobs.RedrivePolicy.maxReceiveCount': 50 };
+  const manyRetries = { 'Jobs.RedrivePolicy.maxReceiveCount': 50, Backlog: alarm('Jobs', DEPTH, 20) };
   expect(drill('poison', [manyRetries]).hasSkipped).toBe(true);
   expect(drill('poison', [manyRetries, change]).hasSkipped).toBe(false);
 });
