@@ -39,6 +39,11 @@ export function* alarmBaselineOf(drilled: DrilledQueue): Steps<AlarmBaseline> {
   return baseline;
 }
 
+/** Whether some alarm fires only when no messages come. */
+export function hasAlarmOnIdleness({ firesUnderLoad, firesUnderLoadOrIdle }: AlarmBaseline): boolean {
+  return firesUnderLoadOrIdle.size > firesUnderLoad.size;
+}
+
 /** The ARNs of the alarms that have fired in the run, including the idle hours before its scenario began. */
 export function alarmsFiredSoFar({ emulator }: DrillRun): Set<string> {
   const fired = [...emulator.alarms.values()].filter(({ firedAt }) => firedAt !== undefined);

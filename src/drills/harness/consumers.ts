@@ -27,6 +27,8 @@ export type WorkDuration = (messages: number, timeout: number) => number;
 export interface ConsumerBehaviour {
   /** @default a tenth of a second for each message, and at most half the timeout */
   readonly duration?: WorkDuration;
+  /** How many messages a batch stands for, in a run in small. @default as many as it holds */
+  readonly sizeOf?: (batch: readonly Delivery[]) => number;
   /** Is asked before each batch, and may make it fail. @default no faults */
   readonly injectFault?: (deliveries: readonly Delivery[]) => InjectedFault | undefined;
   /** The modelled handler throws on a poison message, although it could report that one record. @default false */
@@ -119,9 +121,10 @@ export class Consumers {
 
   /** The real or the modelled handler, with the drill's faults and durations. */
   private handlerFor(mapping: EmulatedMapping): Handler {
-    const { duration = defaultDuration, injectFault, throwsOnPoison, wiringOnly } = this.behaviour;
+    const { duration = defaultDuration, sizeOf, injectFault, throwsOnPoison, wiringOnly } = this.behaviour;
     const fn = this.functionOf(mapping);
-    const secondsFor = ({ deliveries }: Invocation): number => duration(deliveries.length, fn.timeout);
+    const secondsFor = ({ deliveries }: Invocation): number =>
+      duration(sizeOf?.(deliveries) ?? deliveries.length, fn.timeout);
     const mayRunRealCode = !isPipe(mapping) && !wiringOnly;
     const real = mayRunRealCode ? this.drilled.realConsumer?.handlerFor(this.emulator, fn) : undefined;
     const modelled = modelledHandler({

@@ -1,7 +1,7 @@
 /** How the runs with a stopped and with a failing consumer both begin. */
 import { OutageTraffic } from './traffic';
 import { SENT_METRIC } from '../../../aws/sqs/metric-names';
-import { AlarmBaseline } from '../../harness/alarm-baseline';
+import { AlarmBaseline, hasAlarmOnIdleness } from '../../harness/alarm-baseline';
 import { metricNamesOf } from '../../harness/alarm-needs';
 import { sendOneEachMinute } from '../../harness/healthy-traffic';
 import { Pager } from '../../harness/pager';
@@ -22,8 +22,7 @@ export interface Outage {
 export function* beginOutage(run: DrillRun, consumerIs: Outage['consumerIs'], baseline: AlarmBaseline): Steps<Outage> {
   // A run starts with idle hours, so an alarm that fires on an idle queue is firing already. Healthy traffic clears it,
   // so that the outage can set it off again.
-  const hasAlarmOnIdleness = baseline.firesUnderLoadOrIdle.size > baseline.firesUnderLoad.size;
-  if (hasAlarmOnIdleness) yield* sendOneEachMinute(run, baseline.warmUpTime);
+  if (hasAlarmOnIdleness(baseline)) yield* sendOneEachMinute(run, baseline.warmUpTime);
 
   run.startScenarioNow();
   run.mark(`consumer ${consumerIs}`);
@@ -32,7 +31,7 @@ export function* beginOutage(run: DrillRun, consumerIs: Outage['consumerIs'], ba
   // alarm on idleness or on the number sent, and would clear an alarm on a failing consumer's errors.
   const { topology, queue } = run.drilled;
   const hasAlarmOnSends = topology.alarmsOn(queue).some((alarm) => metricNamesOf(alarm).includes(SENT_METRIC));
-  const needsSteadyTraffic = hasAlarmOnIdleness || hasAlarmOnSends || consumerIs === 'failing';
+  const needsSteadyTraffic = hasAlarmOnIdleness(baseline) || hasAlarmOnSends || consumerIs === 'failing';
   return {
     run,
     consumerIs,

@@ -1,11 +1,12 @@
 import { beginOutage, Outage } from './begin-outage';
 import { observeLoss } from './loss';
+import { BacklogScale, FULL_SCALE, smallScaleFor, wentAsInFull } from './small-backlog';
 import { timeToActOn } from './time-to-act';
 import { SHORTEST_SAFE_RETENTION } from '../../../aws/sqs/retries';
 import { formatDuration, MINUTE } from '../../../common/duration';
 import { plural } from '../../../common/text';
-import { AlarmBaseline } from '../../harness/alarm-baseline';
-import { knownDuration } from '../../harness/consumers';
+import { AlarmBaseline, hasAlarmOnIdleness } from '../../harness/alarm-baseline';
+import { ConsumerBehaviour, knownDuration } from '../../harness/consumers';
 import { DrilledQueue } from '../../harness/drilled-queue';
 import { describePage } from '../../harness/pager';
 import { DrillRun } from '../../harness/run';
@@ -21,11 +22,31 @@ import { gradeOfThrottledPipe } from '../../verdict/throttled-pipes';
  * before they have had time to act. If none does, the consumer comes back and must drain the backlog.
  */
 export function* stoppedConsumer(drilled: DrilledQueue, baseline: AlarmBaseline): Steps<DrillEvidence> {
-  const consumers = { duration: knownDuration(drilled), workerCount: drilled.drainingWorkers };
-  const run = new DrillRun(drilled, { title: 'The consumer stops', withAlarms: true, consumers });
-  const outage = yield* beginOutage(run, 'stopped', baseline);
-  const { traffic, pager } = outage;
+  const smallScale = hasAlarmOnIdleness(baseline) ? undefined : smallScaleFor(drilled);
+  if (smallScale) {
+    const outage = yield* stopConsumer(drilled, baseline, smallScale);
+    const evidence = yield* sitOut(outage, baseline);
+    if (wentAsInFull(outage.run, smallScale)) return evidence;
+  }
+  return yield* sitOut(yield* stopConsumer(drilled, baseline, FULL_SCALE), baseline);
+}
+
+function* stopConsumer(drilled: DrilledQueue, baseline: AlarmBaseline, scale: BacklogScale): Steps<Outage> {
+  const { messagesEach, pollers } = scale;
+  const consumers: ConsumerBehaviour = {
+    duration: knownDuration(drilled),
+    workerCount: drilled.drainingWorkers,
+    sizeOf: pollers && (([{ message }]) => outage.traffic.representedBy(message)),
+  };
+  const run = new DrillRun(drilled, { title: 'The consumer stops', withAlarms: true, pollers, consumers });
+  const outage: Outage = yield* beginOutage(run, 'stopped', baseline);
+  outage.traffic.messagesEach = messagesEach;
   run.consumers.stop();
+  return outage;
+}
+
+function* sitOut(outage: Outage, baseline: AlarmBaseline): Steps<DrillEvidence> {
+  const { run, traffic, pager } = outage;
 
   // Wait for the first page or the first loss. Without alarms the backlog's size does not matter, so traffic is brief.
   const isLost = (): boolean => run.messages.firstLost !== undefined;
@@ -52,13 +73,13 @@ export function* stoppedConsumer(drilled: DrilledQueue, baseline: AlarmBaseline)
 }
 
 /** Someone was paged in time. The consumer starts again, and should finish the whole backlog without harm. */
-function* bringConsumerBack({ run, pager }: Outage): Steps<DrillEvidence> {
+function* bringConsumerBack({ run, traffic, pager }: Outage): Steps<DrillEvidence> {
   const { queue, drilled } = run;
   const page = pager.firstPage()!;
   const [oldestMessage] = queue.store.list();
   // Nothing has expired, so this is how long the oldest message would have survived.
   const survivedFor = run.secondsAt(queue.store.expiresAt(oldestMessage));
-  const backlog = queue.size;
+  const backlog = queue.size + traffic.unsent;
   const backAfter = run.elapsed;
 
   run.mark('consumer back');

@@ -1,5 +1,6 @@
 import { MINUTE } from '../../../common/duration';
 import { plural } from '../../../common/text';
+import { Message } from '../../../emulator';
 import { DrillRun } from '../../harness/run';
 import { Steps } from '../../harness/steps';
 
@@ -18,8 +19,10 @@ type Spacing = 'every-minute' | 'growing-intervals';
 
 /** The healthy messages that keep arriving during an outage, at the rate of `--rate`. */
 export class OutageTraffic {
+  /** Of so many messages that arrive, only the first is sent. */
+  public messagesEach = 1;
   private readonly rate: number;
-  private sent = 0;
+  private arrived = 0;
   /** In seconds since the scenario began. */
   private startedAfter = 0;
 
@@ -36,8 +39,13 @@ export class OutageTraffic {
       this.rate === DEFAULT_RATE
         ? 'One message arrives each minute'
         : `${plural(this.rate, 'message arrives', 'messages arrive')} each second`;
-    const limit = this.sent === MAX_MESSAGES ? `, up to ${plural(MAX_MESSAGES, 'message')}` : '';
+    const limit = this.arrived === MAX_MESSAGES ? `, up to ${plural(MAX_MESSAGES, 'message')}` : '';
     return `${pace}${limit} (--rate).`;
+  }
+
+  /** How many of the messages that have arrived were left for others to stand for. */
+  public get unsent(): number {
+    return this.arrived - this.sentOf(this.arrived);
   }
 
   /** Whether as many messages arrive in each minute as in the next. */
@@ -45,10 +53,17 @@ export class OutageTraffic {
     return this.spacing === 'every-minute' && Number.isInteger(this.rate * MINUTE);
   }
 
+  /** How many of the messages that have arrived this one stands for, with itself. */
+  public representedBy(message: Message): number {
+    const { messages } = this.run;
+    const isLast = messages.find(message) === messages.all.at(-1);
+    return isLast ? 1 + ((this.arrived - 1) % this.messagesEach) : this.messagesEach;
+  }
+
   /** From now on, the messages arrive as they did when the outage began. */
   public startAgain(): void {
     this.startedAfter = this.run.elapsed;
-    this.sent = 0;
+    this.arrived = 0;
   }
 
   /** How long it takes for this many messages to arrive. */
@@ -71,8 +86,12 @@ export class OutageTraffic {
   /** The first message is due as the outage begins. */
   private sendWhatIsDue(): void {
     const due = Math.min(1 + Math.round((this.run.elapsed - this.startedAfter) * this.rate), MAX_MESSAGES);
-    this.run.sendMany(due - this.sent, FIFO_GROUPS);
-    this.sent = due;
+    this.run.sendMany(this.sentOf(due) - this.sentOf(this.arrived), FIFO_GROUPS);
+    this.arrived = due;
+  }
+
+  private sentOf(arrived: number): number {
+    return Math.ceil(arrived / this.messagesEach);
   }
 
   private nextInterval(): number {
