@@ -144,6 +144,20 @@ export const AWKWARD_SHAPES: Readonly<Record<string, Shape>> = {
     each: () => ({ alarms: { Period: 3600, EvaluationPeriods: 168, Statistic: 'Average' } }),
   },
   'alarms over 1,440 one-minute periods': { each: () => ({ alarms: { EvaluationPeriods: 1440 } }) },
+  'alarms on 1,000 of 1,440 periods, with gaps': {
+    each: () => ({ alarms: { EvaluationPeriods: 1440, DatapointsToAlarm: 1000, TreatMissingData: 'missing' } }),
+  },
+  'alarms over 1,440 periods on FIFO queues': {
+    each: () => ({ alarms: { EvaluationPeriods: 1440 }, queue: { FifoQueue: true } }),
+  },
+  'an alarm on the sum of a day': {
+    each: (n) => ({
+      others: {
+        [`Work${n}Sent`]: alarmOn(`Work${n}`, 'NumberOfMessagesSent', 5000, { Period: 86_400, Statistic: 'Sum' }),
+      },
+    }),
+  },
+  'a delay of 15 minutes': { each: () => ({ queue: { DelaySeconds: 900 } }) },
   'metric math over ten queues': { each: (n, all) => ({ others: { [`Work${n}Age`]: oldestOfTen(n, all) } }) },
   'DIFF over 360 one-minute periods': { each: (n) => ({ others: { [`Work${n}Age`]: rising(n) } }) },
   'one composite alarm': {

@@ -25,15 +25,18 @@ export function statisticOf(name: string): Statistic | undefined {
   };
 }
 
-/** A statistic of samples that are already sorted and summed, which takes no pass over them. */
-export type SortedStatistic = (ascending: readonly number[], total: number) => number;
+/**
+ * A statistic of samples that are already sorted, summed and counted, which takes no pass over them. Only a percentile
+ * needs all of them listed. For the others, it is enough that the least and the greatest are.
+ */
+export type SortedStatistic = (ascending: readonly number[], total: number, count: number) => number;
 
 const SORTED_STATISTICS: Readonly<Record<keyof typeof STATISTICS, SortedStatistic>> = {
   Sum: (_, total) => total,
-  Average: (ascending, total) => total / ascending.length,
+  Average: (_, total, count) => total / count,
   Maximum: (ascending) => ascending[ascending.length - 1],
   Minimum: (ascending) => ascending[0],
-  SampleCount: (ascending) => ascending.length,
+  SampleCount: (_, __, count) => count,
 };
 
 /** The name must be one that `statisticOf` knows. */
@@ -41,6 +44,10 @@ export function sortedStatisticOf(name: string): SortedStatistic {
   const percent = percentOf(name);
   if (percent === undefined) return SORTED_STATISTICS[name as keyof typeof STATISTICS];
   return (ascending) => percentile(ascending, percent);
+}
+
+export function isPercentile(name: string): boolean {
+  return percentOf(name) !== undefined;
 }
 
 function percentOf(name: string): number | undefined {

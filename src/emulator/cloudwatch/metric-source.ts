@@ -55,6 +55,13 @@ export class MetricSource<S extends MetricSample = MetricSample> {
     if (sample && hasCountsOf(sample, minute)) values.push(sample.counts[metric] ?? 0);
   }
 
+  /** A minute up to which every metric goes on in a straight line from this one, or stays absent. */
+  public straightUntil(minute: number): number {
+    const next = this.samplesUpTo(minute);
+    if (this.samples[next - 1]?.minute === minute) return minute;
+    return (this.samples[next]?.minute ?? Infinity) - 1;
+  }
+
   public count(metric: string, amount: number = 1): void {
     const counts = this.touch();
     counts[metric] = (counts[metric] ?? 0) + amount;
@@ -104,9 +111,14 @@ export class MetricSource<S extends MetricSample = MetricSample> {
 
   /** The last sample at or before the minute. */
   protected sampleAt(minute: number): S | undefined {
+    const count = this.samplesUpTo(minute);
+    return count > 0 ? this.samples[count - 1] : undefined;
+  }
+
+  /** How many samples were taken at or before the minute. */
+  private samplesUpTo(minute: number): number {
     const { samples } = this;
-    const latest = samples[samples.length - 1];
-    if (!latest || latest.minute <= minute) return latest;
+    if (samples.length === 0 || samples[samples.length - 1].minute <= minute) return samples.length;
     let low = 0;
     let high = samples.length;
     while (low < high) {
@@ -114,6 +126,6 @@ export class MetricSource<S extends MetricSample = MetricSample> {
       if (samples[middle].minute <= minute) low = middle + 1;
       else high = middle;
     }
-    return low > 0 ? samples[low - 1] : undefined;
+    return low;
   }
 }

@@ -1,3 +1,4 @@
+import { lastMinuteWhen } from './bisection';
 import {
   AlarmCriteria,
   AlarmState,
@@ -18,6 +19,7 @@ const FORECAST_REACH = 8;
  *
  * A period ends at every minute, and an evaluation reads those that are a whole number of periods apart. So the total
  * at a minute is the total one period earlier plus that minute's point, and any count is a difference of two totals.
+ * The totals reach only to the last change of kind. The points since then are all alike, and need no counting.
  */
 export class PointTally {
   /** Up to this minute, the coming points are known to be of the same kind as the newest, and need not be read. */
@@ -27,6 +29,8 @@ export class PointTally {
   private newestKind: PointKind;
   /** The first minute since which every point has been of that kind. */
   private alikeSince = 0;
+  /** The last minute that the totals hold. */
+  private countedUntil = 0;
   /** By minute modulo the period: the last such minute whose point was of another kind than the one before it. */
   private readonly turns: number[];
   /** Up to this minute, the state is known to hold if the points stay alike. */
@@ -62,11 +66,8 @@ export class PointTally {
   public moveTo(end: number): void {
     // Whatever brought this evaluation forward happened in its own minute, so that one is always read.
     const alikeUntil = Math.min(this.alikeUntil, end - 1);
-    for (let minute = Math.max(this.end, end - this.span) + 1; minute <= end; minute++) {
-      if (minute > alikeUntil) this.readPoint(minute);
-      this.present.add(minute, this.newestKind !== 'missing');
-      this.breaching.add(minute, this.newestKind === 'breaching');
-    }
+    for (let minute = Math.max(this.end, alikeUntil, end - this.span) + 1; minute <= end; minute++)
+      {this.readPoint(minute);}
     this.end = this.alikeUntil = end;
   }
 
@@ -76,11 +77,11 @@ export class PointTally {
    */
   public stateAt(minute: number): AlarmState | undefined {
     const { minutesPerPeriod, newestKind } = this;
-    const coming = Math.ceil((minute - this.end) / minutesPerPeriod);
-    const newestKnown = minute - coming * minutesPerPeriod;
-    const count = (totals: RunningTotals, comingCount: boolean, newest: number): number =>
-      (comingCount ? Math.min(coming, newest) : 0) +
-      (newest > coming ? totals.between(minute - newest * minutesPerPeriod, newestKnown) : 0);
+    const alike = Math.ceil((minute - this.countedUntil) / minutesPerPeriod);
+    const lastCounted = minute - alike * minutesPerPeriod;
+    const count = (totals: RunningTotals, alikeCount: boolean, newest: number): number =>
+      (alikeCount ? Math.min(alike, newest) : 0) +
+      (newest > alike ? totals.between(minute - newest * minutesPerPeriod, lastCounted) : 0);
     const counts: PointCounts = {
       presentAmong: (newest) => count(this.present, newestKind !== 'missing', newest),
       breachingAmong: (newest) => count(this.breaching, newestKind === 'breaching', newest),
@@ -92,6 +93,10 @@ export class PointTally {
   public keepsUntil(state: AlarmState): number {
     const { end, alikeSince, span, minutesPerPeriod, turns } = this;
     const lastWithTurn = alikeSince + span;
+    if (this.changesAtMostOnce) {
+      const lastKept = lastMinuteWhen((minute) => (this.stateAt(minute) ?? state) === state, end, end + span);
+      return lastKept < end + span ? lastKept : Infinity;
+    }
     const reach = Math.min(end + FORECAST_REACH * (1 + end - alikeSince), lastWithTurn);
     for (this.calmUntil = Math.max(this.calmUntil, end); this.calmUntil < reach; this.calmUntil++) {
       // An evaluation differs from that of a minute earlier only if one of its points is a turn.
@@ -102,9 +107,23 @@ export class PointTally {
     return this.calmUntil >= lastWithTurn ? Infinity : this.calmUntil;
   }
 
+  /**
+   * With periods of a minute, each alike point moves the counts the same way. Where missing points are neither healthy
+   * nor breaching, the state also depends on where they lie, unless a healthy point decides it.
+   */
+  private get changesAtMostOnce(): boolean {
+    const fillsGaps = ['breaching', 'notBreaching'].includes(this.criteria.treatMissingData);
+    return this.minutesPerPeriod === 1 && (fillsGaps || this.newestKind === 'healthy');
+  }
+
   private readPoint(minute: number): void {
     const kind = this.kindOf(this.pointAt(minute));
     if (kind === this.newestKind) return;
+    for (let past = Math.max(this.countedUntil + 1, minute - this.span); past < minute; past++) {
+      this.present.add(past, this.newestKind !== 'missing');
+      this.breaching.add(past, this.newestKind === 'breaching');
+    }
+    this.countedUntil = minute - 1;
     this.newestKind = kind;
     this.alikeSince = this.calmUntil = this.turns[minute % this.minutesPerPeriod] = minute;
   }
@@ -115,18 +134,16 @@ export class PointTally {
  * does no harm because only differences are read.
  */
 class RunningTotals {
-  private readonly totals: number[];
+  private readonly totals: number[] = [];
 
   constructor(
     private readonly minutesPerPeriod: number,
-    span: number,
+    private readonly span: number,
     private readonly countsBeforeStart: boolean,
-  ) {
-    this.totals = new Array<number>(span + 1).fill(0);
-  }
+  ) {}
 
   public add(minute: number, counts: boolean): void {
-    this.totals[minute % this.totals.length] = this.totalAt(minute - this.minutesPerPeriod) + Number(counts);
+    this.totals[minute % (this.span + 1)] = this.totalAt(minute - this.minutesPerPeriod) + Number(counts);
   }
 
   /** The count after one minute and up to another, a whole number of periods later. */
@@ -135,7 +152,7 @@ class RunningTotals {
   }
 
   private totalAt(minute: number): number {
-    if (minute > 0) return this.totals[minute % this.totals.length];
+    if (minute > 0) return this.totals[minute % (this.span + 1)] ?? 0;
     return this.countsBeforeStart ? Math.ceil(minute / this.minutesPerPeriod) : 0;
   }
 }

@@ -91,6 +91,12 @@ export class QueueSource extends MetricSource<QueueSample> {
     }
   }
 
+  public straightUntil(minute: number): number {
+    const { activeFrom = 0, activeUntil = 0 } = this.sampleAt(minute) ?? {};
+    const ends = [activeFrom - 1, activeFrom, activeUntil].filter((end) => end >= minute);
+    return Math.min(super.straightUntil(minute), ...ends);
+  }
+
   protected sample({ minute, counts }: MetricSample): QueueSample {
     const { queue, sizes } = this;
     const { visible, inFlight, delayed, oldestArrival, order } = queue.store;

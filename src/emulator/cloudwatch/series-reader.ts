@@ -14,6 +14,8 @@ export interface AlarmInput {
   readonly bounds: readonly number[] | undefined;
 }
 
+type KindOf = (value: number | undefined) => string;
+
 /** These grow with the number of samples. Any other statistic lies between the least sample and the greatest. */
 const TOTALS = ['Sum', 'SampleCount'];
 
@@ -40,7 +42,7 @@ export class SeriesReader {
     this.statistic = statisticOf(query.statistic)!;
     this.sortedStatistic = sortedStatisticOf(query.statistic);
     const slides = Number.isInteger(minutesPerPeriod) && minutesPerPeriod > 1 && minutesPerPeriod <= HORIZON_MINUTES;
-    this.newest = slides ? new SlidingPeriod(source, query.metricName, minutesPerPeriod) : undefined;
+    this.newest = slides ? new SlidingPeriod(source, query, minutesPerPeriod) : undefined;
   }
 
   /** Oldest first. The minute may lie ahead, and is then read as if nothing more happened. */
@@ -69,14 +71,20 @@ export class SeriesReader {
    *
    * @param kindOf Values of one kind are alike, and so is any between them. Without it, only equal values are.
    */
-  public alikeUntil(minute: number, kindOf?: (value: number | undefined) => string): number {
+  public alikeUntil(minute: number, kindOf?: KindOf): number {
     const sortsByKind = kindOf !== undefined && !TOTALS.includes(this.input.query.statistic);
     const classOf = sortsByKind ? kindOf : (value: number | undefined): unknown => value;
     const deciding = sortsByKind ? this.decidingValues(minute) : this.settledValues(minute);
-    const coming = classOf(this.publishedIn(minute + 1));
-    if (!deciding?.every((value) => classOf(value) === coming)) return minute;
-    const isAlike = (later: number): boolean => classOf(this.publishedIn(later)) === coming;
-    return lastMinuteWhen(isAlike, minute + 1, minute + HORIZON_MINUTES);
+    const [present, next] = [classOf(deciding?.[0]), this.publishedIn(minute + 1)];
+    if (!deciding?.every((value) => classOf(value) === present)) return minute;
+
+    const coming = classOf(next);
+    let limit = Infinity;
+    if (coming !== present) limit = sortsByKind ? this.outweighsUntil(deciding[0], next, kindOf) : 0;
+    if (limit <= minute) return minute;
+    const horizon = minute + HORIZON_MINUTES;
+    const comingUntil = lastMinuteWhen((later) => classOf(this.publishedIn(later)) === coming, minute + 1, horizon);
+    return Math.min(limit, comingUntil < horizon ? comingUntil : Infinity);
   }
 
   /** Whether the metric rises by itself, in a way that the alarm may notice at any minute. */
@@ -105,6 +113,18 @@ export class SeriesReader {
     const { newest } = this;
     if (this.minutesPerPeriod === 1 || EXTREMES.includes(this.input.query.statistic)) return [this.read(end)];
     return newest?.isComplete ? EXTREMES.map((name) => newest.summarize(sortedStatisticOf(name))) : undefined;
+  }
+
+  /**
+   * A minute up to which the period keeps the kind of its deciding value, although the coming ones are of another.
+   * It does while it holds one such value, if the others are missing or are not the extreme that the alarm reads.
+   */
+  private outweighsUntil(deciding: number | undefined, coming: number | undefined, kindOf: KindOf): number {
+    const { newest, minutesPerPeriod } = this;
+    if (deciding === undefined || !newest?.isComplete) return 0;
+    const isExtreme = EXTREMES.includes(this.input.query.statistic);
+    if (coming !== undefined && !(isExtreme && this.statistic([deciding, coming]) === deciding)) return 0;
+    return newest.lateMinuteWith((value) => kindOf(value) === kindOf(deciding)) + minutesPerPeriod - 1;
   }
 
   /** The period's first value, if the source had settled by then. Any equal one later has only its like between. */

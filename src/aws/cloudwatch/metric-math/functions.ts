@@ -75,11 +75,11 @@ function aggregate(reduce: (values: number[]) => number): MathFunction {
 
 /** Each value less the one before it, passing over missing points. */
 function differences(series: Series, divisor: (periodsApart: number) => number): Series {
-  let previous: { value: number; index: number } | undefined;
+  let previous = -1;
   return series.map((value, index) => {
     if (value === undefined) return undefined;
-    const difference = previous && (value - previous.value) / divisor(index - previous.index);
-    previous = { value, index };
+    const difference = previous < 0 ? undefined : (value - series[previous]!) / divisor(index - previous);
+    previous = index;
     return difference;
   });
 }

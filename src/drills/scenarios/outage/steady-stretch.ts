@@ -39,7 +39,7 @@ export function* skipSteadyStretch(outage: Outage, limits: TrafficLimits): Steps
 
   const { emulator, events } = run;
   const deadLetters = run.queue.deadLetterQueue!;
-  const parked = minute.filter((event) => event.type === 'dead-lettered');
+  const parked = minute.filter(({ type }) => type === 'dead-lettered');
   const deadLettersAtEnd = deadLetters.size + minutes * parked.length;
   const eventsBefore = events.length;
 
@@ -50,7 +50,8 @@ export function* skipSteadyStretch(outage: Outage, limits: TrafficLimits): Steps
   if (limits.done()) return;
 
   // The run ends when the first dead letter expires, so those of the stretch matter only by their number.
-  while (deadLetters.size < deadLettersAtEnd) deadLetters.store.add(parked[0].copy.copyIn(deadLetters), 0);
+  const newest = deadLetters.store.list().at(-1)!;
+  while (deadLetters.size < deadLettersAtEnd) deadLetters.store.add(newest.copyIn(deadLetters), 0);
   run.skippedEvents += minutes * minute.length - events.slice(eventsBefore).filter(isOfTraffic).length;
 }
 
