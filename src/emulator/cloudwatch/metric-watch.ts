@@ -25,6 +25,8 @@ export class MetricWatch {
   private readonly readers: readonly SeriesReader[];
   /** Absent where a point depends on its neighbours, as with `DIFF`, or where periods are not whole minutes. */
   private readonly tally: PointTally | undefined;
+  /** What the math last made of the metrics' values, which are mostly the same a minute later. */
+  private latest?: { readonly values: Series; readonly point: number | undefined };
 
   constructor(
     private readonly clock: Clock,
@@ -89,9 +91,12 @@ export class MetricWatch {
 
   private pointAt(end: number): number | undefined {
     if (this.signal.isPlain) return this.readers[0].read(end);
-    const metrics: Record<string, Series> = {};
-    for (const reader of this.readers) metrics[reader.id] = [reader.read(end)];
-    return this.signal.math({ metrics, period: this.period })[0];
+    const values = this.readers.map((reader) => reader.read(end));
+    if (!this.latest?.values.every((value, index) => value === values[index])) {
+      const metrics = Object.fromEntries(this.readers.map(({ id }, index) => [id, [values[index]]]));
+      this.latest = { values, point: this.signal.math({ metrics, period: this.period })[0] };
+    }
+    return this.latest!.point;
   }
 
   /** Reads every point, so the minute may lie ahead. */

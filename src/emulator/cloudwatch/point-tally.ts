@@ -66,8 +66,9 @@ export class PointTally {
   public moveTo(end: number): void {
     // Whatever brought this evaluation forward happened in its own minute, so that one is always read.
     const alikeUntil = Math.min(this.alikeUntil, end - 1);
-    for (let minute = Math.max(this.end, alikeUntil, end - this.span) + 1; minute <= end; minute++)
-      {this.readPoint(minute);}
+    for (let minute = Math.max(this.end, alikeUntil, end - this.span) + 1; minute <= end; minute++) {
+      this.readPoint(minute);
+    }
     this.end = this.alikeUntil = end;
   }
 
@@ -134,16 +135,18 @@ export class PointTally {
  * does no harm because only differences are read.
  */
 class RunningTotals {
-  private readonly totals: number[] = [];
+  private readonly totals: Int32Array;
 
   constructor(
     private readonly minutesPerPeriod: number,
-    private readonly span: number,
+    span: number,
     private readonly countsBeforeStart: boolean,
-  ) {}
+  ) {
+    this.totals = new Int32Array(span + 1);
+  }
 
   public add(minute: number, counts: boolean): void {
-    this.totals[minute % (this.span + 1)] = this.totalAt(minute - this.minutesPerPeriod) + Number(counts);
+    this.totals[minute % this.totals.length] = this.totalAt(minute - this.minutesPerPeriod) + Number(counts);
   }
 
   /** The count after one minute and up to another, a whole number of periods later. */
@@ -152,7 +155,7 @@ class RunningTotals {
   }
 
   private totalAt(minute: number): number {
-    if (minute > 0) return this.totals[minute % (this.span + 1)] ?? 0;
+    if (minute > 0) return this.totals[minute % this.totals.length];
     return this.countsBeforeStart ? Math.ceil(minute / this.minutesPerPeriod) : 0;
   }
 }

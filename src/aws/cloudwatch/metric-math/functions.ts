@@ -75,11 +75,13 @@ function aggregate(reduce: (values: number[]) => number): MathFunction {
 
 /** Each value less the one before it, passing over missing points. */
 function differences(series: Series, divisor: (periodsApart: number) => number): Series {
+  const points: (number | undefined)[] = [];
   let previous = -1;
-  return series.map((value, index) => {
-    if (value === undefined) return undefined;
-    const difference = previous < 0 ? undefined : (value - series[previous]!) / divisor(index - previous);
-    previous = index;
-    return difference;
-  });
+  for (let index = 0; index < series.length; index++) {
+    const value = series[index];
+    const hasPair = value !== undefined && previous >= 0;
+    points.push(hasPair ? (value - series[previous]!) / divisor(index - previous) : undefined);
+    if (value !== undefined) previous = index;
+  }
+  return points;
 }

@@ -50,8 +50,7 @@ export function* skipSteadyStretch(outage: Outage, limits: TrafficLimits): Steps
   if (limits.done()) return;
 
   // The run ends when the first dead letter expires, so those of the stretch matter only by their number.
-  const newest = deadLetters.store.list().at(-1)!;
-  while (deadLetters.size < deadLettersAtEnd) deadLetters.store.add(newest.copyIn(deadLetters), 0);
+  emulator.metrics.ofQueue(deadLetters).unstored = deadLettersAtEnd - deadLetters.size;
   run.skippedEvents += minutes * minute.length - events.slice(eventsBefore).filter(isOfTraffic).length;
 }
 
