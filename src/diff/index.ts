@@ -24,6 +24,7 @@ import { DrillOptions, DrillResult, runDrills } from '../drills';
 import { check, CheckOptions, UncheckedPart } from '../rules';
 import { Topology } from '../topology';
 import { listFacts } from '../topology/facts';
+import { withReasonsMasked } from '../topology/secrets';
 
 export * from './change';
 
@@ -51,9 +52,10 @@ export function diff(before: Topology, after: Topology, { checks, drills = {} }:
     const quietDrills = drills && { ...drills, onProgress: undefined };
     changes = withProductionChanges(changes, changesBetween(production.pairing, [], quietDrills), pairing, production);
   }
+  const distinct = new Map(unread.map((gap) => [`${gap.part.label} ${causeKey(gap.cause)}`, gap]));
   return {
     changes: ranked(changes),
-    notCompared: [...new Map(unread.map((gap) => [`${gap.part.label} ${causeKey(gap.cause)}`, gap])).values()],
+    notCompared: withReasonsMasked([...distinct.values()], [...before.givenSecrets, ...after.givenSecrets]),
     facts: listFacts(after.facts),
   };
 }

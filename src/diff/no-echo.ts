@@ -32,7 +32,7 @@ export function withoutNoEchoValues(changes: readonly Change[], pairs: readonly 
   });
 }
 
-/** A finding, a drill or a replacement may quote any name or text. This masks a secret that stands there whole. */
+/** A finding, a drill or a replacement may quote any name or text. This masks each secret in it. */
 export function withSecretsMasked(changes: readonly Change[], pairing: Pairing): readonly Change[] {
   const { declared, before, after } = pairing;
   const resources = [...declared.before.resources, ...declared.after.resources];

@@ -13,7 +13,7 @@ import { unreadBoundariesIn } from '../topology/access/boundaries';
 import { listFacts } from '../topology/facts';
 import { unjudgedIn } from '../topology/handovers';
 import { Objectives, ObjectivesOf, resolveObjectives } from '../topology/objectives';
-import { maskFor } from '../topology/secrets';
+import { maskFor, withReasonsMasked } from '../topology/secrets';
 
 /** By rule ID, the severity of all its findings. */
 export type RuleSeverities = Readonly<Record<string, Severity | 'off'>>;
@@ -35,7 +35,7 @@ export function check(topology: Topology, options: CheckOptions = {}): CheckResu
   const { baseline, objectives = {}, severities = {}, waiversOf } = options;
   const { hits, notChecked: unjudged } = judgeEnvironments(topology, objectives, severities);
   const mask = maskFor(topology.givenSecrets);
-  const notChecked = unjudged.map((each) => ({ ...each, reason: mask(each.reason) }));
+  const notChecked = withReasonsMasked(unjudged, topology.givenSecrets);
   const merged = mergeIntoFindings(hits, topology).map((finding) => ({
     ...finding,
     message: mask(finding.message),

@@ -1,13 +1,13 @@
 import { countResults, DrillReport } from './report';
-import { DrillResult, notDrilled } from '../../drills';
+import { DrillResult } from '../../drills';
 import { Finding } from '../../rules';
 import { factsJson } from '../facts';
 import { jsonDocument } from '../formats/json';
 
 export function drillJson(report: DrillReport): string {
-  const { topology, results } = report;
+  const { results } = report;
   const drills = results.map((result) => drillEntry(result, report.curesOf(result)));
-  const omitted = notDrilled(topology).map(({ part, reason }) => ({ resource: part.logicalId, reason }));
+  const omitted = report.notDrilled.map(({ part, reason }) => ({ resource: part.logicalId, reason }));
   return jsonDocument({
     version: 1,
     drills,

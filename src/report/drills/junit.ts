@@ -1,14 +1,14 @@
 import { drillDetails } from './details';
 import { DrillReport, groupByQueue } from './report';
-import { DrillResult, notDrilled } from '../../drills';
+import { DrillResult } from '../../drills';
 import { FACTS_TITLE } from '../../topology/facts';
 import { factsJunit } from '../facts';
 import { JunitCase, junitXml } from '../formats/junit';
 
 /** A suite for each queue, and a case for each drill. */
 export function drillJunit(report: DrillReport): string {
-  const { topology, results } = report;
-  const omitted = notDrilled(topology).map(({ part, reason }) => ({
+  const { results } = report;
+  const omitted = report.notDrilled.map(({ part, reason }) => ({
     name: 'not drilled',
     classname: part.label,
     skipped: reason,

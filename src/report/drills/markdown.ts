@@ -1,7 +1,7 @@
 import { DrillReport, drillsIn, groupByQueue, nameCure } from './report';
 import { formatDuration } from '../../common/duration';
 import { plural } from '../../common/text';
-import { DrillResult, DrillVerdict, formatFigure, notDrilled, Outcome, outcomeOf } from '../../drills';
+import { DrillResult, DrillVerdict, formatFigure, Outcome, outcomeOf } from '../../drills';
 import { Finding } from '../../rules';
 import { Queue } from '../../topology';
 import { factsMarkdown } from '../facts';
@@ -21,14 +21,14 @@ const MARKS: Readonly<Record<Outcome, string>> = { pass: '✅', error: '❌', wa
 
 /** A pull request comment: a queue a row, the most harmful first, then each failure's cures and story. */
 export function drillMarkdown(report: DrillReport): string {
-  const { topology, results } = report;
+  const { results } = report;
   const having = (verdict: DrillVerdict): DrillResult[] => results.filter((result) => result.verdict === verdict);
   const failed = having('fail');
   const skipped = having('skipped');
   const passed = having('pass');
   const reasons = skipped.map(({ queue, drill, summary }) => markdownItem(`${queue.label}, ${drill}: ${summary}`));
   const assumptions = [...new Set(results.flatMap((result) => result.assumptions))].map(markdownItem);
-  const omitted = notDrilled(topology).map(({ part, reason }) => markdownItem(`${part.label}: ${reason}.`));
+  const omitted = report.notDrilled.map(({ part, reason }) => markdownItem(`${part.label}: ${reason}.`));
   const rows = groupByQueue(results);
   return markdownDocument([
     `## Queue drills: ${failed.length} failed, ${passed.length} passed, ${skipped.length} skipped`,

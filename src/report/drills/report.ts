@@ -1,11 +1,11 @@
 import { groupBy } from '../../common/group-by';
 import { CuresOf, matchCures } from '../../cures';
-import { DRILL_NAMES, DrillName, DrillResult, DrillVerdict, Outcome, outcomeOf } from '../../drills';
-import { check, CheckOptions, CheckResult, Finding } from '../../rules';
+import { DRILL_NAMES, DrillName, DrillResult, DrillVerdict, Outcome, outcomeOf, notDrilled } from '../../drills';
+import { check, CheckOptions, CheckResult, Finding, UncheckedPart } from '../../rules';
 import { Queue, Topology } from '../../topology';
 import { Fact, listFacts } from '../../topology/facts';
 import { compareImpacts } from '../../topology/impact';
-import { maskFor } from '../../topology/secrets';
+import { maskFor, withReasonsMasked } from '../../topology/secrets';
 import { compareSeverities, isAtLeast, Severity } from '../../topology/severity';
 
 /** What fails a run. */
@@ -43,6 +43,11 @@ export class DrillReport {
 
   public get checked(): CheckResult {
     return (this.checkResult ??= check(this.topology, this.options));
+  }
+
+  /** What no drill could play. */
+  public get notDrilled(): UncheckedPart[] {
+    return withReasonsMasked(notDrilled(this.topology), this.topology.givenSecrets);
   }
 
   /** What was taken on trust about the outside. */

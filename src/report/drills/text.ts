@@ -5,7 +5,7 @@ import { countResults, DrillReport, drillsIn, groupByQueue, nameCure } from './r
 import { verdictTable, withMark } from './verdict-table';
 import { groupBy, runsOf } from '../../common/group-by';
 import { formatCount, plural, printable } from '../../common/text';
-import { DrillResult, notDrilled, outcomeOf } from '../../drills';
+import { DrillResult, outcomeOf } from '../../drills';
 import { Finding } from '../../rules';
 import { factsBlock } from '../facts';
 import { fixWithLine } from '../findings/location';
@@ -27,7 +27,7 @@ export interface DrillTextOptions {
 
 /** A table with a row for each queue, and then what happened to the messages, the most harmful first. */
 export function drillText(report: DrillReport, options: DrillTextOptions = {}): string {
-  const { topology, results } = report;
+  const { results } = report;
   const colours = createColors(options.coloured ?? false);
   const queues = groupByQueue(results).size;
   const detail = detailFor(queues, options.verbose ?? false);
@@ -37,7 +37,7 @@ export function drillText(report: DrillReport, options: DrillTextOptions = {}): 
     [colours.bold(title), ...own.flatMap((entry) => writer.linesOf(entry))].join('\n'),
   );
 
-  const omitted = notDrilled(topology).map(({ part, reason }) => `${part.label}: ${reason}.`);
+  const omitted = report.notDrilled.map(({ part, reason }) => `${part.label}: ${reason}.`);
   const assumptions = new Set(entries.flatMap(([first]) => first.assumptions));
   const most = detail === 'summary' ? MOST_LISTED : Infinity;
   return textDocument([

@@ -90,7 +90,7 @@ export function buildTopology(resolution: Resolution, production?: Topology['pro
     asWritten,
     storage,
     production,
-    givenSecretsIn(stacks),
+    givenSecretsIn(stacks, catalog.entries),
   );
 }
 

@@ -6,6 +6,9 @@ import { FACTS_TITLE } from '../../../topology/facts';
 import { maskFor } from '../../../topology/secrets';
 import { DrillReport } from '../report';
 
+/** These hold one of a few fixed words, by which the page's script decides. */
+const KEYS_OF_CODES = ['verdict', 'severity', 'kind'];
+
 /** One page that needs nothing else, and makes no request. */
 export function drillHtml(report: DrillReport): string {
   const data = withoutSecrets(pageData(report), report.topology.givenSecrets);
@@ -17,7 +20,9 @@ export function drillHtml(report: DrillReport): string {
 function withoutSecrets(data: PageData, secrets: readonly Secret[]): PageData {
   if (secrets.length === 0) return data;
   const mask = maskFor(secrets, true);
-  return JSON.parse(JSON.stringify(data, (_, value: unknown) => (typeof value === 'string' ? mask(value) : value)));
+  const masked = (key: string, value: unknown): unknown =>
+    typeof value === 'string' && !KEYS_OF_CODES.includes(key) ? mask(value) : value;
+  return JSON.parse(JSON.stringify(data, masked));
 }
 
 /** For a viewer of build artifacts that blocks scripts. */

@@ -3,7 +3,7 @@ import { drillData, SharedByDrills } from './drill-data';
 import { Pool } from './pool';
 import { partsAround, settingFacts } from './queue-parts';
 import { groupByEach } from '../../../common/group-by';
-import { DRILL_NAMES, drillableQueues, notDrilled } from '../../../drills';
+import { DRILL_NAMES, drillableQueues } from '../../../drills';
 import { appGraph } from '../../../pages/graph/app-graph';
 import { Surroundings } from '../../../pages/graph/subgraphs';
 import { Finding } from '../../../rules';
@@ -38,7 +38,7 @@ export function pageData(report: DrillReport): PageData {
   }));
 
   const omitted = new Pool<QueueFact>();
-  for (const { part, reason } of [...report.checked.notChecked, ...notDrilled(topology)]) {
+  for (const { part, reason } of [...report.checked.notChecked, ...report.notDrilled]) {
     if (!chosenParts || chosenParts.has(part)) omitted.add([part.label, reason]);
   }
   return {

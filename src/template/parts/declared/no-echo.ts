@@ -1,10 +1,16 @@
-import { Secret } from '../../../common/secret';
+import { watchedType } from './types';
+import { parseArn } from '../../../aws/arn';
+import { once } from '../../../common/once';
+import { Secret, SHORTEST_DISTINCT } from '../../../common/secret';
 import { Declaration } from '../../resolve/declaration';
 import { Stack } from '../../resolve/stack';
 import { fieldsOf, isFields, isScalar, jsonOf, listOf, parseYamlBoolean, textOf, Unresolved } from '../../values';
+import { Entry } from '../catalog';
 
 /** A shorter secret would be found in other texts by chance, so it counts only where it is the whole value. */
 const SHORTEST_SOUGHT = 4;
+/** No finding or drill quotes these properties of a function or a task. */
+const NEVER_QUOTED = ['Environment', 'Code', 'ContainerDefinitions'];
 
 /** Tells which properties owe something to the value of a `NoEcho` parameter. */
 export class NoEchoValues {
@@ -16,7 +22,9 @@ export class NoEchoValues {
   constructor(stacks: readonly Stack[]) {
     const values = stacks.flatMap((stack) => noEchoNamesOf(stack).flatMap((name) => listOf(stack.ref(name))));
     this.secrets = [...new Set(values.filter(isScalar).map(String))].filter(Boolean);
-    this.sought = this.secrets.filter(({ length }) => length >= SHORTEST_SOUGHT).map((text) => new Secret(text));
+    this.sought = this.secrets
+      .filter((text) => text.length >= SHORTEST_SOUGHT && !isEverydayValue(text))
+      .map((text) => new Secret(text));
   }
 
   /**
@@ -50,18 +58,49 @@ export class NoEchoValues {
   }
 }
 
-/** The values of `NoEcho` parameters that no template shows as a default. A small number is too common to be masked. */
-export function givenSecretsIn(stacks: readonly Stack[]): Secret[] {
-  const given = stacks.flatMap((stack) =>
-    noEchoNamesOf(stack).flatMap((name) => {
-      const byDefault = textOf(fieldsOf(stack.section('Parameters')[name]).Default).split(',');
-      const values = listOf(stack.ref(name)).filter(isScalar).map(String);
-      return values.filter(
-        (value) => (value.length >= SHORTEST_SOUGHT || /[a-z]/i.test(value)) && !byDefault.includes(value),
-      );
-    }),
-  );
-  return given.map((text) => new Secret(text));
+/**
+ * The values of `NoEcho` parameters that no template shows as a default or a logical ID. A short one may well be a word
+ * of our own sentences, which a mask would garble while giving it away. So it counts only if a report may quote it.
+ */
+export function givenSecretsIn(stacks: readonly Stack[], entries: readonly Entry[]): Secret[] {
+  const quotable = once(() => quotableSecretProperties(stacks, entries));
+  const needsMask = (value: string): boolean =>
+    value.length >= SHORTEST_DISTINCT || (!isEverydayValue(value) && quotable().some((text) => text.includes(value)));
+  return stacks
+    .flatMap(givenValuesIn)
+    .flatMap((value) => [value, ...nameInArn(value)])
+    .filter(needsMask)
+    .map((text) => new Secret(text));
+}
+
+function givenValuesIn(stack: Stack): string[] {
+  return noEchoNamesOf(stack).flatMap((name) => {
+    const byDefault = textOf(fieldsOf(stack.section('Parameters')[name]).Default).split(',');
+    const values = listOf(stack.ref(name)).filter(isScalar).map(String);
+    return values.filter((value) => !byDefault.includes(value) && !stack.declarations.has(value));
+  });
+}
+
+/** Reports call what is outside the templates by the last piece of its ARN. */
+function nameInArn(value: string): string[] {
+  return parseArn(value)?.resource.split(/[:/]/).slice(-1) ?? [];
+}
+
+/** A switch, or a small number. */
+function isEverydayValue(value: string): boolean {
+  return /^(true|false)$/i.test(value) || (value.length < SHORTEST_SOUGHT && !/[a-z]/i.test(value));
+}
+
+/** As JSON, the properties that bear on messages and owe something to a secret. */
+function quotableSecretProperties(stacks: readonly Stack[], entries: readonly Entry[]): string[] {
+  const noEchoValues = new NoEchoValues(stacks);
+  return entries
+    .filter(({ type }) => watchedType(type))
+    .flatMap(({ stack, declaration, body }) =>
+      Object.entries(fieldsOf(body.Properties))
+        .filter(([name]) => !NEVER_QUOTED.includes(name) && noEchoValues.areIn(stack, declaration, name))
+        .map(([, value]) => jsonOf(value)),
+    );
 }
 
 function noEchoNamesOf(stack: Stack): string[] {
