@@ -8,8 +8,9 @@ import { Fields, isScalar, jsonOf, textOf, Unresolved } from '../values';
 /** Templates split a stack's ID at its dashes, so each group of digits is a stand-in of its own. */
 const STACK_UUID = '00000000-0000-0000-0000-000000000000'.split('-').map(standIn).join('-');
 const LIST_TYPE = /List<|CommaDelimitedList/;
-/** How each type of parameter begins. */
-const TYPE_STEMS = ['String', 'Number', 'List<Number>', 'CommaDelimitedList', 'AWS::SSM::Parameter::Value<'];
+const PLAIN_TYPES = ['String', 'Number', 'CommaDelimitedList'];
+/** CloudFormation takes any text after one of these, even `List<number>`. */
+const TYPE_STEMS = ['List<', 'AWS::SSM::Parameter::Value<'];
 /** The names of parameters that refer to a resource, and the defaults that only ask for such a reference. */
 const REFERENCE_PARAMETER = /(arn|key|keyid|topic|queue|url)s?$/i;
 const SAMPLE_REFERENCE =
@@ -40,8 +41,11 @@ export function hasSampleDefault(name: string, { Default, AllowedValues }: Field
 /** The right spelling of a type that is written in the wrong case, which CloudFormation refuses. */
 export function correctedType({ Type }: Fields): string | undefined {
   const type = textOf(Type);
-  const stem = TYPE_STEMS.find((each) => type.toLowerCase().startsWith(each.toLowerCase()));
-  return stem && !type.startsWith(stem) ? stem + type.slice(stem.length) : undefined;
+  const lowered = type.toLowerCase();
+  const start =
+    PLAIN_TYPES.find((each) => lowered === each.toLowerCase()) ??
+    TYPE_STEMS.find((each) => lowered.startsWith(each.toLowerCase()));
+  return start && !type.startsWith(start) ? start + type.slice(start.length) : undefined;
 }
 
 /** The value that the deployment gives a parameter, or else its default. */
