@@ -1,6 +1,7 @@
 /** From IAM's "Permissions boundaries for IAM entities": a role may do what both policies and boundary allow. */
 import { notDrilled, runDrills } from '../../src/drills';
 import { check } from '../../src/rules';
+import { asComplete } from '../../src/topology/complete';
 import * as sound from '../support/sound-stack';
 import { topologyFrom } from '../support/topology';
 
@@ -69,4 +70,12 @@ test('a boundary outside the templates is not checked, where its role uses a que
   for (const open of [check(topology).notChecked, notDrilled(topology)]) {
     expect(open.map(({ part, cause }) => `${part.label} ${cause.kind}`)).toEqual(['RunnerRole boundary-unread']);
   }
+});
+
+test('a boundary that cannot be read is not checked, even if the templates are said to be complete', () => {
+  const template = stackWith({ 'RunnerRole.PermissionsBoundary': 'arn:aws:iam::111122223333:policy/Platform' });
+
+  const { notChecked } = check(asComplete(topologyFrom(template)));
+
+  expect(notChecked).toMatchObject([{ cause: { kind: 'boundary-unread' } }]);
 });

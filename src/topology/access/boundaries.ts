@@ -29,7 +29,7 @@ export function boundaryFault(
 /** The roles that send or consume under a boundary that cannot be read. */
 export function unreadBoundariesIn(topology: Topology): Gap[] {
   const bounded = topology.all('role').filter(({ boundary }) => boundary instanceof Unknown);
-  if (bounded.length === 0 || topology.facts.isComplete) return [];
+  if (bounded.length === 0) return [];
   const queues = topology.all('queue');
   const users = new Set([
     ...queues.flatMap((queue) => topology.consumersOf(queue)).map((consumer) => topology.roleArnOf(consumer)),
