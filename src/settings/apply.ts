@@ -4,6 +4,7 @@ import { withProcessingTimes } from './processing-times';
 import { Settings } from './settings';
 import { nearestTo } from './suggest';
 import { describeUnmatched } from './unmatched';
+import { isQueueInProduction, mayBeUnseenQueue } from './unseen-queues';
 import { InputError } from '../aws/errors';
 import { once } from '../common/once';
 import { ReadHooks, StackInput } from '../template';
@@ -42,8 +43,9 @@ export function applySettings<R extends { readonly topology: Topology }>(
   const queues = topology.all('queue');
   const labels = queues.map(({ label }) => label);
   for (const name of settings.queueNames.filter(({ text }) => partsCalled(text, queues).length === 0)) {
+    if (isQueueInProduction(name.text, topology)) continue;
     const problem = describeUnmatched(name, 'queue is called', labels);
-    const isMisspelt = nearestTo(name.text, labels) !== undefined && !mayHaveOtherQueues(resolution, topology);
+    const isMisspelt = nearestTo(name.text, labels) !== undefined && !mayBeUnseenQueue(name.text, resolution, topology);
     if (isMisspelt && options.isWholeProject?.(reading)) throw new InputError(problem);
     warn(problem);
   }
@@ -66,12 +68,4 @@ export function applySettings<R extends { readonly topology: Topology }>(
     storage,
   }));
   return { ...reading, topology: withSettings };
-}
-
-/** Whether a queue may be in what could not be read, such as a module, or only in another deployment. */
-function mayHaveOtherQueues({ stacks }: Resolution, { gaps }: Topology): boolean {
-  if (gaps.length > 0) return true;
-  const declarations = stacks.flatMap((stack) => [...stack.declarations.values()]);
-  const mayHoldQueue = (type: string): boolean => ['AWS::SQS::Queue', 'AWS::CloudFormation::Stack'].includes(type);
-  return declarations.some(({ type, body }) => mayHoldQueue(type) && body.Condition !== undefined);
 }
