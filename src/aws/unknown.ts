@@ -88,7 +88,7 @@ export function replacePlaceholders(text: string, replace: (label: string) => st
 }
 
 /** Stands before each hash in a label. */
-const HASH_MARK = '0x0';
+export const HASH_MARK = '0x0';
 const MARKED_HASH = new RegExp(`${HASH_MARK}[0-9A-Z]{0,6}`, 'g');
 
 /** The label of an expression that its name alone would not tell from another. */

@@ -1,4 +1,5 @@
 /** Takes out of a resolved value whatever is only a matter of spelling. */
+import { HASH_MARK } from '../../../aws/unknown';
 import { Written, WrittenMap } from '../../../topology/declared';
 import { Fields, isFields, isScalar, textOf, Unresolved } from '../../values';
 
@@ -10,8 +11,8 @@ const ORDERED_LISTS = ['numeric', 'Command', 'PathParameterValues', 'PlacementSt
 /** Here, an empty map switches something on. */
 const MEANINGFUL_WHEN_EMPTY = ['EventBridgeConfiguration'];
 const ASSET_HASH = /\b[0-9a-f]{64}(?=\.(zip|json)\b)|(?<=container-assets-[^:\s]{1,80}:)[0-9a-f]{64}\b/g;
-/** The label of an unresolved `Fn::If` is the name of its condition, between `If` and a hash of its branches. */
-const IF_LABEL = /^If(.*).{6}$/s;
+/** The label of an unresolved `Fn::If` is the name of its condition, between `If` and a marked hash of its branches. */
+const IF_LABEL = new RegExp(`^If(.*)${HASH_MARK}.{6}$`, 's');
 
 /** Sorts the keys, and leaves out those that hold nothing. */
 export function plainMap(fields: Fields, inPattern = false): WrittenMap {
