@@ -6,7 +6,7 @@ import { AddressOf } from './physical-ids';
 import { QueueAttributes, readAttributes } from './queue-attributes';
 import { parseArn } from '../aws/arn';
 import { Cause } from '../aws/cause';
-import { isKnown } from '../aws/unknown';
+import { isKnown, knownOr } from '../aws/unknown';
 import { inParallel } from '../dlq/sqs/concurrency';
 import { own } from '../template/values';
 import { AnyPart, Queue, Topology } from '../topology';
@@ -75,6 +75,12 @@ function liveQueue(
     settings = { ...settings, ...live };
     if (live) judged.push(drift.name);
     else liveNotJudged.push({ kind: 'live-differs', setting: drift.name });
+  }
+  // The attribute is also false for a queue that has a key.
+  const isUnencrypted = attributes.SqsManagedSseEnabled === 'false' && !attributes.KmsMasterKeyId;
+  if (isUnencrypted && knownOr(queue.encryption, undefined)?.kind === 'service-managed') {
+    settings = { ...settings, encryption: { kind: 'none' } };
+    judged.push('SqsManagedSseEnabled');
   }
   if (differsFromLive(topology.policiesOf(queue), attributes.Policy)) {
     liveNotJudged.push({ kind: 'live-differs', setting: 'policy' });

@@ -1,15 +1,15 @@
 /** An alarm's topic may be in no stack that was read. It is then described from its live attributes. */
 import { parseArn } from '../../aws/arn';
+import { parsePolicy } from '../../aws/iam/policy';
 import { hasPlaceholder, isKnown } from '../../aws/unknown';
 import { parseJson } from '../../common/json';
 import { SHARED_OPTIONS } from '../../common/option-rules';
 import { inParallel } from '../../dlq/sqs/concurrency';
 import { StackInput } from '../../template';
-import { fieldsOf, listOf } from '../../template/values';
 import { Part, Topology } from '../../topology';
 import { isAskedAbout } from '../../topology/background';
 import { Account, GENTLE_CONCURRENCY, isAbsent } from '../account';
-import { DEFAULT_TOPIC_STATEMENT } from '../diff/overwritten-policy';
+import { isDefaultTopicStatement } from '../default-topic-policy';
 
 /** The ARNs that are notified by the alarms of the stacks asked about, or by those on their queues. */
 export function notifiedArns(topology: Topology): string[] {
@@ -45,8 +45,8 @@ function isTopicArn(text: string): boolean {
 
 /** A topic without a policy resource is taken to have SNS's default policy. */
 function unlessDefault(policy: unknown): unknown {
-  const statements = listOf(fieldsOf(policy).Statement).map(fieldsOf);
-  const isDefault = statements.length === 1 && statements[0].Sid === DEFAULT_TOPIC_STATEMENT;
+  const statements = parsePolicy(policy);
+  const isDefault = statements.length === 1 && isKnown(statements[0]) && isDefaultTopicStatement(statements[0]);
   return isDefault ? undefined : policy;
 }
 

@@ -7,10 +7,9 @@ import { firstFew, plural } from '../../common/text';
 import { Change } from '../../diff';
 import { Pair } from '../../diff/match';
 import { Queue, ResourcePolicy, Topic } from '../../topology';
+import { isDefaultTopicStatement } from '../default-topic-policy';
 
 const STATEMENTS_LISTED = 3;
-/** The `Sid` of the policy that SNS gives every new topic. */
-export const DEFAULT_TOPIC_STATEMENT = '__default_statement_ID';
 
 type Policies = Pair<readonly ResourcePolicy[]>;
 
@@ -45,7 +44,7 @@ export function overwrittenPolicy(
   const [before, after] = [policies.before, policies.after].map((each) => each.flatMap(({ policy }) => policy));
   const [liveKeys, oldKeys, newKeys] = [live, before, after].map(keysOf);
   const strangers = live.filter(
-    (each) => each.sid !== DEFAULT_TOPIC_STATEMENT && !oldKeys.has(keyOf(each)) && !newKeys.has(keyOf(each)),
+    (each) => !isDefaultTopicStatement(each) && !oldKeys.has(keyOf(each)) && !newKeys.has(keyOf(each)),
   );
   // Each statement that the deployed template leaves open may be one of those.
   const open = before.filter((each) => !isResolved(each)).length;
