@@ -29,6 +29,8 @@ interface Batch {
 
 /** An event source mapping. It gathers batches from a queue, invokes a function, and deletes what succeeded. */
 export class EmulatedMapping {
+  /** In a run in small, each batch stands for so many, and takes up as many pollers. */
+  public batchesEach = 1;
   private readonly access: ConsumerAccess;
   private readonly scaling: Scaling;
   /** The batch that is being filled. */
@@ -84,7 +86,7 @@ export class EmulatedMapping {
   }
 
   private mayOpenBatch(): boolean {
-    return this.fn.admits(this.pollAgain) && this.scaling.allows(this.openBatches);
+    return this.fn.admits(this.pollAgain) && this.scaling.allows((this.openBatches + 1) * this.batchesEach);
   }
 
   /** Adds one receive to the batch, and dispatches a complete batch. Returns whether to receive again. */

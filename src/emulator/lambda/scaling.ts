@@ -20,9 +20,9 @@ export class Scaling {
     this.limit = this.floor = Math.min(floor, ceiling);
   }
 
-  /** Whether one more batch may start. If not, the limit is raised a second later, and `onGrowth` is called. */
-  public allows(openBatches: number): boolean {
-    if (openBatches + 1 <= this.limit) return true;
+  /** Whether so many batches may be open. If not, the limit is raised a second later, and `onGrowth` is called. */
+  public allows(batches: number): boolean {
+    if (batches <= this.limit) return true;
     if (!this.growing && this.limit < this.ceiling) {
       this.growing = true;
       this.clock.after(1, () => {

@@ -1,7 +1,7 @@
 /** A run with a chart sends every message, so it is the measure for one that sends fewer. */
 import fc from 'fast-check';
 import { DrillRun } from '../../../src/drills/harness/run';
-import { AGE, alarm, DEPTH, FIFO, POLLED, ref } from '../../support/sound-stack';
+import { AGE, alarm, arn, DEPTH, FIFO, grant, POLLED, queuePolicy, ref, resource } from '../../support/sound-stack';
 import { drillWith } from '../drilling';
 
 const send = jest.spyOn(DrillRun.prototype, 'send');
@@ -25,10 +25,12 @@ test('a backlog in small changes no verdict, figure or story', () => {
   const settings = fc.record({
     'Jobs.MessageRetentionPeriod': fc.constantFrom(600, 7230, 28_800, 28_800, 28_800),
     'Jobs.VisibilityTimeout': fc.constantFrom(20, 120),
-    'Runner.ReservedConcurrentExecutions': fc.constantFrom(undefined, undefined, 1, 4),
+    'Runner.ReservedConcurrentExecutions': fc.constantFrom(undefined, undefined, undefined, 1, 4),
+    'Trigger.ScalingConfig': fc.constantFrom(undefined, undefined, undefined, { MaximumConcurrency: 7 }),
     'Trigger.BatchSize': fc.constantFrom(1, 3, 7, 10),
     JobsAge: fc.oneof(
       fc.integer({ min: 60, max: 9000 }).map((threshold) => alarm('Jobs', AGE, threshold)),
+      fc.integer({ min: 0, max: 600 }).map((threshold) => alarm('Jobs', DEPTH, threshold)),
       fc.constantFrom(undefined, alarm('Jobs', AGE, 300, SILENT), alarm('Jobs', DEPTH, 50, SILENT)),
     ),
   });
@@ -48,4 +50,17 @@ test('a backlog in small changes no verdict, figure or story', () => {
     { seed: 1, numRuns: 50 },
   );
   expect(Math.min(shortened.drained, shortened.lost)).toBeGreaterThan(4);
+});
+
+const TOLD_OF_ITS_OWN_ALARMS = {
+  JobsPolicy: queuePolicy('Jobs', grant('sns', 'sqs:SendMessage', ref('OnCall'))),
+  Feed: resource('SNS::Subscription', { TopicArn: ref('OnCall'), Protocol: 'sqs', Endpoint: arn('Jobs') }),
+};
+const SLOW_FUNCTION = { 'Runner.Timeout': 900, 'Jobs.VisibilityTimeout': 5400, 'Trigger.BatchSize': 1 };
+
+test.each([
+  ['an alarm adds a message to the backlog', TOLD_OF_ITS_OWN_ALARMS, { processingTime: 1.5 }],
+  ['the drain uses up the concurrency of the account', SLOW_FUNCTION, { rate: 0.25, processingTime: 600 }],
+])('the figures are those of the full run when %s', (_, change, options) => {
+  expect(outage([change], options).result).toEqual(outage([change], { ...options, charts: true }).result);
 });

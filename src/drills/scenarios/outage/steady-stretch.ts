@@ -50,7 +50,8 @@ export function* skipSteadyStretch(outage: Outage, limits: TrafficLimits): Steps
   if (limits.done()) return;
 
   // The run ends when the first dead letter expires, so those of the stretch matter only by their number.
-  emulator.metrics.ofQueue(deadLetters).unstored = deadLettersAtEnd - deadLetters.size;
+  const unsent = deadLettersAtEnd - deadLetters.size;
+  emulator.metrics.ofQueue(deadLetters).unsent = () => unsent;
   run.skippedEvents += minutes * minute.length - events.slice(eventsBefore).filter(isOfTraffic).length;
 }
 

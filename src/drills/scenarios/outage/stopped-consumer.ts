@@ -32,15 +32,16 @@ export function* stoppedConsumer(drilled: DrilledQueue, baseline: AlarmBaseline)
 }
 
 function* stopConsumer(drilled: DrilledQueue, baseline: AlarmBaseline, scale: BacklogScale): Steps<Outage> {
-  const { messagesEach, pollers } = scale;
+  const { messagesEach, drain } = scale;
   const consumers: ConsumerBehaviour = {
     duration: knownDuration(drilled),
     workerCount: drilled.drainingWorkers,
-    sizeOf: pollers && (([{ message }]) => outage.traffic.representedBy(message)),
+    sizeOf: drain && (([{ message }]) => Math.min(drain.batchSize, outage.traffic.representedBy(message))),
   };
-  const run = new DrillRun(drilled, { title: 'The consumer stops', withAlarms: true, pollers, consumers });
+  const run = new DrillRun(drilled, { title: 'The consumer stops', withAlarms: true, ...drain?.parts, consumers });
   const outage: Outage = yield* beginOutage(run, 'stopped', baseline);
-  outage.traffic.messagesEach = messagesEach;
+  if (messagesEach > 1) outage.traffic.sendOneIn(messagesEach);
+  if (drain) run.consumers.mappings[0].batchesEach = drain.batchesEach;
   run.consumers.stop();
   return outage;
 }

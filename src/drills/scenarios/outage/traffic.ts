@@ -19,9 +19,8 @@ type Spacing = 'every-minute' | 'growing-intervals';
 
 /** The healthy messages that keep arriving during an outage, at the rate of `--rate`. */
 export class OutageTraffic {
-  /** Of so many messages that arrive, only the first is sent. */
-  public messagesEach = 1;
   private readonly rate: number;
+  private messagesEach = 1;
   private arrived = 0;
   /** In seconds since the scenario began. */
   private startedAfter = 0;
@@ -43,14 +42,22 @@ export class OutageTraffic {
     return `${pace}${limit} (--rate).`;
   }
 
-  /** How many of the messages that have arrived were left for others to stand for. */
+  /** How many messages the queue's visible ones stand for, besides themselves. They must be received in order. */
   public get unsent(): number {
-    return this.arrived - this.sentOf(this.arrived);
+    const { visible } = this.run.queue.store;
+    const gone = (this.sentOf(this.arrived) - visible) * this.messagesEach;
+    return this.messagesEach > 1 && visible > 0 ? this.arrived - gone - visible : 0;
   }
 
   /** Whether as many messages arrive in each minute as in the next. */
   public get isEven(): boolean {
     return this.spacing === 'every-minute' && Number.isInteger(this.rate * MINUTE);
+  }
+
+  /** Of so many messages that arrive, only the first will be sent. The queue's depth metric still counts them all. */
+  public sendOneIn(messages: number): void {
+    this.messagesEach = messages;
+    this.run.emulator.metrics.ofQueue(this.run.queue).unsent = () => this.unsent;
   }
 
   /** How many of the messages that have arrived this one stands for, with itself. */
@@ -88,6 +95,13 @@ export class OutageTraffic {
     const due = Math.min(1 + Math.round((this.run.elapsed - this.startedAfter) * this.rate), MAX_MESSAGES);
     this.run.sendMany(this.sentOf(due) - this.sentOf(this.arrived), FIFO_GROUPS);
     this.arrived = due;
+    if (this.messagesEach > 1) this.countUnsent();
+  }
+
+  private countUnsent(): void {
+    const { emulator, queue, messages } = this.run;
+    emulator.metrics.ofQueue(queue).touch();
+    messages.peakDepth = Math.max(messages.peakDepth, queue.size + this.unsent);
   }
 
   private sentOf(arrived: number): number {
