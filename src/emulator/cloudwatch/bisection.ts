@@ -9,3 +9,15 @@ export function lastMinuteWhen(holds: (minute: number) => boolean, from: number,
   }
   return last;
 }
+
+/** How many of the items pass the test. Those that do must come first. */
+export function countWhile<T>(items: readonly T[], test: (item: T) => boolean): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (test(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,3 +1,4 @@
+import { countWhile } from './bisection';
 import { DAY, MINUTE } from '../../common/duration';
 import { Clock, millis } from '../clock';
 
@@ -119,13 +120,6 @@ export class MetricSource<S extends MetricSample = MetricSample> {
   private samplesUpTo(minute: number): number {
     const { samples } = this;
     if (samples.length === 0 || samples[samples.length - 1].minute <= minute) return samples.length;
-    let low = 0;
-    let high = samples.length;
-    while (low < high) {
-      const middle = Math.floor((low + high) / 2);
-      if (samples[middle].minute <= minute) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countWhile(samples, (sample) => sample.minute <= minute);
   }
 }

@@ -15,6 +15,7 @@ const SHORT_WINDOW = 15;
  * Evaluates a metric alarm at every minute at which its state can change. While its inputs move, that is every minute.
  * Once they have settled, the next change is found by bisection, so a quiet fortnight takes a few evaluations.
  * A long window is slow to settle, so there the tally forecasts the state for as long as the new points are alike.
+ * Without a tally, the state holds for as long as an evaluation would read the same points.
  */
 export class MetricWatch {
   private readonly reminder: Reminder;
@@ -74,7 +75,11 @@ export class MetricWatch {
   /** As `nextChange`, or undefined if the next point may be of another kind than the newest. */
   private forecast(minute: number): number | undefined {
     const { tally, signal } = this;
-    if (!tally || this.inputs.some(({ source }) => source.settledAt >= minute)) return undefined;
+    if (this.inputs.some(({ source }) => source.settledAt >= minute)) return undefined;
+    if (!tally) {
+      const sameUntil = Math.min(...this.readers.map((reader) => reader.sameSeriesUntil(minute)));
+      return sameUntil > minute ? afterOrNever(sameUntil, minute) : undefined;
+    }
     const kindOf = signal.isPlain ? (value: number | undefined): string => tally.kindOf(value) : undefined;
     const alikeUntil = Math.min(...this.readers.map((reader) => reader.alikeUntil(minute, kindOf)));
     if (alikeUntil === minute) return undefined;
@@ -84,7 +89,11 @@ export class MetricWatch {
 
   private stateNow(minute: number): AlarmState {
     const { tally } = this;
-    if (!tally || !Number.isInteger(minute)) return this.stateAt(minute);
+    if (!Number.isInteger(minute)) return this.stateAt(minute);
+    if (!tally) {
+      for (const reader of this.readers) reader.rememberUpTo(minute);
+      return this.stateAt(minute);
+    }
     tally.moveTo(minute);
     return tally.stateAt(minute) ?? this.alarm.state;
   }
@@ -93,7 +102,8 @@ export class MetricWatch {
     if (this.signal.isPlain) return this.readers[0].read(end);
     const values = this.readers.map((reader) => reader.read(end));
     if (!this.latest?.values.every((value, index) => value === values[index])) {
-      const metrics = Object.fromEntries(this.readers.map(({ id }, index) => [id, [values[index]]]));
+      const metrics: Record<string, Series> = {};
+      this.readers.forEach(({ id }, index) => (metrics[id] = [values[index]]));
       this.latest = { values, point: this.signal.math({ metrics, period: this.period })[0] };
     }
     return this.latest!.point;

@@ -1,5 +1,6 @@
 import { lastMinuteWhen } from './bisection';
 import { HORIZON_MINUTES, MetricSource, MINUTE_MS } from './metric-source';
+import { PeriodHistory } from './period-history';
 import { SlidingPeriod } from './sliding-period';
 import { Series } from '../../aws/cloudwatch/metric-math';
 import { EXTREMES, SortedStatistic, sortedStatisticOf, Statistic, statisticOf } from '../../aws/cloudwatch/statistics';
@@ -14,7 +15,9 @@ export interface AlarmInput {
   readonly bounds: readonly number[] | undefined;
 }
 
-type KindOf = (value: number | undefined) => string;
+type KindOf = (value: number | undefined) => unknown;
+
+const itself: KindOf = (value) => value;
 
 /** These grow with the number of samples. Any other statistic lies between the least sample and the greatest. */
 const TOTALS = ['Sum', 'SampleCount'];
@@ -22,14 +25,14 @@ const TOTALS = ['Sum', 'SampleCount'];
 /** One metric as an alarm sees it: a statistic for each of the last periods. */
 export class SeriesReader {
   public readonly id: string;
-  /** The values of finished periods, by their last minute. They cannot change, and each is read several times. */
-  private readonly past = new Map<number, number | undefined>();
   /** The last series of finished periods. One period later, all but one of its points are read again. */
   private latest?: { readonly minute: number; readonly series: Series };
   private readonly statistic: Statistic;
   private readonly sortedStatistic: SortedStatistic;
   /** The newest period that was read, if periods are several whole minutes long. */
   private readonly newest: SlidingPeriod | undefined;
+  /** Kept only for an alarm that reads all of such periods at each evaluation. */
+  private history?: PeriodHistory;
 
   constructor(
     private readonly clock: Clock,
@@ -43,6 +46,25 @@ export class SeriesReader {
     this.sortedStatistic = sortedStatisticOf(query.statistic);
     const slides = Number.isInteger(minutesPerPeriod) && minutesPerPeriod > 1 && minutesPerPeriod <= HORIZON_MINUTES;
     this.newest = slides ? new SlidingPeriod(source, query, minutesPerPeriod) : undefined;
+  }
+
+  /** Remembers the periods up to this minute, which has just ended, for an alarm that will read them many times. */
+  public rememberUpTo(minute: number): void {
+    if (!this.newest) return;
+    this.history ??= new PeriodHistory(this.points * this.minutesPerPeriod, (end) => this.read(end));
+    this.history.moveTo(minute);
+  }
+
+  /** As `alikeUntil`, for the whole series that was last remembered. */
+  public sameSeriesUntil(minute: number): number {
+    const { history, points, minutesPerPeriod } = this;
+    if (history?.end !== minute) return minute;
+    history.alikeUntil = this.alikeUntil(minute);
+    let minutes = Infinity;
+    for (let back = 0; back < points && minutes > 0; back++) {
+      minutes = Math.min(minutes, history.minutesAlikeAfter(minute - back * minutesPerPeriod));
+    }
+    return minute + minutes;
   }
 
   /** Oldest first. The minute may lie ahead, and is then read as if nothing more happened. */
@@ -69,20 +91,16 @@ export class SeriesReader {
    * A minute up to which the coming periods are like the one that has just been read, if nothing happens until then.
    * The source must have settled before that period's last minute.
    *
-   * @param kindOf Values of one kind are alike, and so is any between them. Without it, only equal values are.
+   * @param kindOf Values of one kind are alike, and so is any between them. By default, only equal values are.
    */
-  public alikeUntil(minute: number, kindOf?: KindOf): number {
-    const sortsByKind = kindOf !== undefined && !TOTALS.includes(this.input.query.statistic);
-    const classOf = sortsByKind ? kindOf : (value: number | undefined): unknown => value;
-    const deciding = sortsByKind ? this.decidingValues(minute) : this.settledValues(minute);
-    const [present, next] = [classOf(deciding?.[0]), this.publishedIn(minute + 1)];
-    if (!deciding?.every((value) => classOf(value) === present)) return minute;
-
-    const coming = classOf(next);
-    let limit = Infinity;
-    if (coming !== present) limit = sortsByKind ? this.outweighsUntil(deciding[0], next, kindOf) : 0;
+  public alikeUntil(minute: number, kindOf: KindOf = itself): number {
+    const isTotal = TOTALS.includes(this.input.query.statistic);
+    const next = this.publishedIn(minute + 1);
+    const limit = isTotal ? this.totalKeepsKindUntil(minute, next, kindOf) : this.keepsKindUntil(minute, next, kindOf);
     if (limit <= minute) return minute;
-    const horizon = minute + HORIZON_MINUTES;
+
+    const classOf = isTotal ? itself : kindOf;
+    const [coming, horizon] = [classOf(next), minute + HORIZON_MINUTES];
     const comingUntil = lastMinuteWhen((later) => classOf(this.publishedIn(later)) === coming, minute + 1, horizon);
     return Math.min(limit, comingUntil < horizon ? comingUntil : Infinity);
   }
@@ -108,6 +126,28 @@ export class SeriesReader {
     return bounds.every((bound) => bound < oldest || bound > newest);
   }
 
+  /** A minute up to which the periods keep their kind, while the coming minutes are of one kind with the next. */
+  private keepsKindUntil(end: number, next: number | undefined, kindOf: KindOf): number {
+    const deciding = this.decidingValues(end);
+    const present = kindOf(deciding?.[0]);
+    if (!deciding?.every((value) => kindOf(value) === present)) return end;
+    return kindOf(next) === present ? Infinity : this.outweighsUntil(deciding[0], next, kindOf);
+  }
+
+  /** The same for a total, while the coming minutes all equal the next. */
+  private totalKeepsKindUntil(end: number, next: number | undefined, kindOf: KindOf): number {
+    const { newest, minutesPerPeriod, input } = this;
+    // A settled source has only their like between two equal values.
+    const first = end - minutesPerPeriod + 1;
+    if (first > input.source.settledAt && this.publishedIn(first) === next) return Infinity;
+
+    // A sum to which nothing is added dwindles, and keeps its kind while the period holds enough of its last minutes.
+    if (input.query.statistic !== 'Sum' || (next ?? 0) !== 0 || !newest?.isComplete) return end;
+    if (newest.summarize(sortedStatisticOf('Minimum'))! < 0) return end;
+    const present = kindOf(this.read(end));
+    return newest.lateMinuteWithTotal((total) => kindOf(total) === present) + minutesPerPeriod - 1;
+  }
+
   /** While the coming minutes are of one kind with these values of the period, its statistic keeps that kind. */
   private decidingValues(end: number): (number | undefined)[] | undefined {
     const { newest } = this;
@@ -127,12 +167,6 @@ export class SeriesReader {
     return newest.lateMinuteWith((value) => kindOf(value) === kindOf(deciding)) + minutesPerPeriod - 1;
   }
 
-  /** The period's first value, if the source had settled by then. Any equal one later has only its like between. */
-  private settledValues(end: number): (number | undefined)[] | undefined {
-    const first = end - this.minutesPerPeriod + 1;
-    return first > this.input.source.settledAt ? [this.publishedIn(first)] : undefined;
-  }
-
   /** Once a source has settled, it publishes at most one value a minute. */
   private publishedIn(minute: number): number | undefined {
     const values: number[] = [];
@@ -141,13 +175,8 @@ export class SeriesReader {
   }
 
   private pointAt(end: number): number | undefined {
-    const now = this.clock.now / MINUTE_MS;
-    if (this.minutesPerPeriod <= 1 || end > now) return this.read(end);
-    if (!this.past.has(end)) {
-      this.forgetOld(now);
-      this.past.set(end, this.read(end));
-    }
-    return this.past.get(end);
+    const { history } = this;
+    return history && end <= history.end ? history.valueAt(end) : this.read(end);
   }
 
   private readEveryMinute(end: number): number | undefined {
@@ -157,13 +186,5 @@ export class SeriesReader {
       source.collect(query.metricName, at, samples);
     }
     return samples.length > 0 ? this.statistic(samples) : undefined;
-  }
-
-  private forgetOld(now: number): void {
-    const span = this.points * this.minutesPerPeriod;
-    if (this.past.size <= 2 * span) return;
-    for (const end of this.past.keys()) {
-      if (end < now - span) this.past.delete(end);
-    }
   }
 }

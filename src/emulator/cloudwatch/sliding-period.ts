@@ -1,3 +1,4 @@
+import { countWhile } from './bisection';
 import { MetricSource } from './metric-source';
 import { isPercentile, SortedStatistic } from '../../aws/cloudwatch/statistics';
 import { MetricQuery } from '../../topology';
@@ -62,6 +63,19 @@ export class SlidingPeriod {
     return -Infinity;
   }
 
+  /** As `lateMinuteWith`, for a test of the total from that minute to the period's end. */
+  public lateMinuteWithTotal(test: (total: number) => boolean): number {
+    let total = 0;
+    for (let index = this.stretches.length - 1; index >= 0; index--) {
+      const { from, to, first, last } = this.stretches[index];
+      if (typeof first !== 'number' || typeof last !== 'number') continue;
+      if (test(total + last)) return to;
+      total += ((to - from + 1) * (first + last)) / 2;
+      if (test(total)) return from;
+    }
+    return -Infinity;
+  }
+
   /** The minute must be over, and no earlier than `end`. */
   public moveTo(end: number): void {
     const { stretches } = this;
@@ -103,21 +117,9 @@ export class SlidingPeriod {
     this.count += sign * minutes;
     this.total += (sign * minutes * (first + last)) / 2;
     for (const value of first === last ? [first] : [first, last]) {
-      if (sign > 0) this.ascending.splice(this.countUpTo(value), 0, value);
-      else this.ascending.splice(this.countUpTo(value) - 1, 1);
+      const place = countWhile(this.ascending, (other) => other <= value);
+      if (sign > 0) this.ascending.splice(place, 0, value);
+      else this.ascending.splice(place - 1, 1);
     }
-  }
-
-  /** How many of the values are at most this one. */
-  private countUpTo(value: number): number {
-    const { ascending } = this;
-    let low = 0;
-    let high = ascending.length;
-    while (low < high) {
-      const middle = Math.floor((low + high) / 2);
-      if (ascending[middle] <= value) low = middle + 1;
-      else high = middle;
-    }
-    return low;
   }
 }

@@ -113,7 +113,7 @@ test('an alarm on a queue that is quiet for hours changes state just when its po
     metric: fc.constantFrom(AGE, DEPTH, 'NumberOfMessagesSent'),
     minutes: fc.constantFrom(1, 5, 60),
     statistic: fc.constantFrom('Sum', 'Average', 'Maximum', 'Minimum', 'SampleCount', 'p50'),
-    expression: fc.constantFrom('m', 'm', 'm', 'FILL(m, 0)', 'IF(m > 1, m)'),
+    expression: fc.constantFrom('m', 'm', 'm', 'FILL(m, 0)', 'IF(m > 1, m)', 'DIFF(m)', 'm - AVG(m)'),
     comparison: fc.constantFrom('GreaterThanThreshold', 'LessThanOrEqualToThreshold'),
     threshold: fc.constantFrom(0, 1, 2.5, 40, 900, 5000),
     evaluationPeriods: fc.constantFrom(1, 3, 8, 20),
