@@ -40,8 +40,14 @@ test('any queue can be exported without a drain', async () => {
   expect([bodiesIn(file), await live.takeBodies()]).toEqual([['pending'], ['pending']]);
 });
 
-test("--this-queue with a work queue's name does not drain its DLQ instead", async () => {
+test("export --this-queue saves a work queue's own messages, which can be imported again", async () => {
   const { work, dlq, run } = await incident(['dead']);
-  expect((await run('export', work.name, scratchFile(), '--drain', '--this-queue', '--yes')).exitCode).toBe(2);
-  expect(await dlq.takeBodies()).toEqual(['dead']);
+  const file = scratchFile();
+  await work.send(['live']);
+
+  expect((await run('export', work.name, file, '--drain', '--this-queue', '--yes')).exitCode).toBe(0);
+  expect([bodiesIn(file), await work.takeBodies(), await dlq.takeBodies()]).toEqual([['live'], [], ['dead']]);
+
+  expect((await run('import', work.name, file, '--yes')).exitCode).toBe(0);
+  expect(await work.takeBodies()).toEqual(['live']);
 });

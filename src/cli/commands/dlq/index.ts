@@ -14,7 +14,7 @@ import { addToList, formatOption } from '../../options/shared';
 
 const DEAD_LETTER_QUEUE = 'name, URL or ARN of a DLQ, or of the work queue that feeds it';
 const YES = ['-y, --yes', 'go ahead without asking'] as const;
-const THIS_QUEUE = ['--this-queue', 'empty the named queue, although it is not known to be a DLQ'] as const;
+const THIS_QUEUE = ['--this-queue', 'take the named queue itself, although it is not known to be a DLQ'] as const;
 const RATE = ['--rate <n>', 'send at most this many messages a second', wholeNumber(1)] as const;
 
 export function defineDlq(dlq: Command, io: Io): void {

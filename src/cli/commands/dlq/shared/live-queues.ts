@@ -12,7 +12,7 @@ export async function requireKnownDlq(dlq: DeadLetterQueue, { thisQueue }: ThisQ
   const { queue, namedWorkQueue } = dlq;
   if (namedWorkQueue && thisQueue) {
     throw new InputError(
-      `${namedWorkQueue.name} is a work queue, which \`dlq\` never empties. ` +
+      `${namedWorkQueue.name} is a work queue, whose own messages only \`dlq export\` takes. ` +
         `For its DLQ, ${queue.name}, leave out --this-queue.`,
     );
   }
