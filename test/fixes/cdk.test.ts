@@ -134,7 +134,7 @@ const CASES: [string, Build, string][] = [
     },
     'On the sqs.Queue Parked, set `retentionPeriod: Duration.days(14)`',
   ],
-  ['queue-not-retained', l2, '`removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE`'],
+  ['queue-not-retained', l2, '`removalPolicy: RemovalPolicy.RETAIN`'],
   ['queue-not-retained', l1, '`orders.applyRemovalPolicy('],
   ['queue-not-retained', buried, 'applyRemovalPolicy('],
   [

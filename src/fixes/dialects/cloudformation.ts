@@ -20,7 +20,7 @@ export const CLOUDFORMATION = new Dialect({
   'queue.redriveSources': 'RedriveAllowPolicy.sourceQueueArns',
   'queue.key': 'KmsMasterKeyId',
   'queue.serviceManagedEncryption': 'SqsManagedSseEnabled',
-  'queue.retainedOnDelete': { path: 'DeletionPolicy', whenTrue: 'RetainExceptOnCreate' },
+  'queue.retainedOnDelete': { path: 'DeletionPolicy', whenTrue: 'Retain' },
   'queue.retainedOnReplace': { path: 'UpdateReplacePolicy', whenTrue: 'Retain' },
 
   'topic.name': 'TopicName',
@@ -65,7 +65,7 @@ export const CLOUDFORMATION = new Dialect({
   'key.enabled': 'Enabled',
   'key.spec': 'KeySpec',
   'key.policy': 'KeyPolicy',
-  'key.retainedOnDelete': { path: 'DeletionPolicy', whenTrue: 'RetainExceptOnCreate' },
+  'key.retainedOnDelete': { path: 'DeletionPolicy', whenTrue: 'Retain' },
 
   'policy.document': 'PolicyDocument',
   'policy.topics': 'Topics',

@@ -38,7 +38,7 @@ const ENUMS: Readonly<Partial<Record<Setting, string>>> = {
   'alarm.comparison': 'cloudwatch.ComparisonOperator',
 };
 
-const RETAINED = 'RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE';
+const RETAINED = 'RemovalPolicy.RETAIN';
 
 /** What an L2 takes to turn on a setting for which it has no boolean. */
 const WHEN_TRUE: Readonly<Partial<Record<Setting, string>>> = {
