@@ -10,5 +10,5 @@ export function isDefaultTopicStatement({ sid, effect, principals, conditions }:
       .flat()
       .join() === '*';
   const asksOnlyForOwner = conditions.every(({ key, values }) => OWNER_KEYS.includes(key) && values.length === 1);
-  return sid === DEFAULT_SID && effect === 'Allow' && isForAnyone && asksOnlyForOwner;
+  return sid === DEFAULT_SID && effect === 'Allow' && isForAnyone && conditions.length > 0 && asksOnlyForOwner;
 }

@@ -87,12 +87,15 @@ describe('diff', () => {
     return json('diff', '--deployed', assemblyOf({ shop: { template: { Resources: after } } }), '--no-drills');
   }
 
+  const openToAll = { Sid: '__default_statement_ID', ...sendFrom('*', 'sns:Publish') };
+  const byDefault = { ...openToAll, Condition: { StringEquals: { 'AWS:SourceOwner': '111122223333' } } };
+
   test.each([
-    ['unsafe', [sendFrom('444455556666', 'sns:Publish')], 1],
-    ['no harm', [], 0],
-  ])("finds it %s to overwrite a topic's default policy with %j in it", async (_, byHand, expected) => {
-    const byDefault = { Sid: '__default_statement_ID', ...sendFrom('*', 'sns:Publish') };
-    const topics = { 'shop-News-X1': { attributes: { Policy: JSON.stringify(policyOf(byDefault, ...byHand)) } } };
+    ['unsafe', 'with a statement added', [byDefault, sendFrom('444455556666', 'sns:Publish')], 1],
+    ['unsafe', 'with its condition deleted', [openToAll], 1],
+    ['no harm', 'as it came', [byDefault], 0],
+  ])("finds it %s to overwrite a topic's default policy %s", async (_, __, live, expected) => {
+    const topics = { 'shop-News-X1': { attributes: { Policy: JSON.stringify(policyOf(...live)) } } };
     const PolicyDocument = policyOf({ ...sendFrom('777788889999', 'sns:Publish'), Resource: topicArn('shop-News-X1') });
     const Policy = { Type: 'AWS::SNS::TopicPolicy', Properties: { Topics: [ref('News')], PolicyDocument } };
 
