@@ -95,6 +95,7 @@ const WORDING: Wording = {
   // An IAM policy that cannot be evaluated.
   'boundary-unread': ({ because }) => `what its permissions boundary allows, as ${describeCause(because)}`,
   'no-role': () => 'the template gives no role',
+  'unplaced-permission': ({ name }) => `it is not known which function ${name} is for`,
   'policy-without-statement': () => 'the policy has no Statement',
   'policy-set-by-code': ({ setter, target }) => `${setter} may set the policy of ${target} when it runs`,
   'statement-without-effect': () => 'a policy statement has no Effect of Allow or Deny',

@@ -95,6 +95,7 @@ type PolicyCause =
   | { kind: 'policy-without-statement' }
   | { kind: 'boundary-unread'; because: Cause }
   | { kind: 'no-role' }
+  | { kind: 'unplaced-permission'; name: string }
   | { kind: 'policy-set-by-code'; setter: string; target: string }
   | { kind: 'statement-without-effect' }
   | { kind: 'statement-without-action' }

@@ -60,6 +60,7 @@ type DeploymentStep =
 
 type PolicyStep =
   | 'narrow-deny'
+  | 'permit-invocation'
   | 'widen-boundary'
   | 'name-principals'
   | 'limit-source'

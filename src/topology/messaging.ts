@@ -1,6 +1,7 @@
 import { Part, Resource } from './part';
 import { SwitchedOff } from './switches';
 import { Cause } from '../aws/cause';
+import { Guarded } from '../aws/iam/access';
 import { BucketTrigger } from '../aws/s3/notifications';
 import { QueueMetadata } from '../aws/sqs/metadata';
 import { Value } from '../aws/unknown';
@@ -102,6 +103,8 @@ interface RouteBase extends Part {
   /** The whole URL of an HTTP or HTTPS subscription. */
   readonly url?: Secret;
   readonly sender: Sender;
+  /** The policy of the function, alias or version that a topic, or a rule without a role, invokes. */
+  readonly functionGuard?: Guarded;
   readonly enabled: Value<boolean>;
   /** Where the producer puts what it cannot deliver. */
   readonly deadLetterArn: Value<string | undefined>;

@@ -1,6 +1,6 @@
 import { SQS } from '@aws-sdk/client-sqs';
 import { PAGED_SHOP, served, SHOP } from './app';
-import { arnOf, resource } from '../support/emulator';
+import { arnOf, mayInvoke, resource } from '../support/emulator';
 import { topologyFrom } from '../support/topology';
 
 let shop: Awaited<ReturnType<typeof served>>;
@@ -21,6 +21,7 @@ describe('a function that a topic invokes', () => {
   const MAILER = {
     News: resource('SNS::Topic', { Subscription: [{ Protocol: 'lambda', Endpoint: arnOf('Mailer') }] }),
     Mailer: PAGED_SHOP.Billing,
+    MailerPermission: mayInvoke('sns', 'Mailer'),
   };
   const switchTo = (mode: string) => shop.post('consumer', { function: 'Mailer', mode });
   const mailer = () => [...shop.app.emulator.functions.values()][0];

@@ -9,7 +9,7 @@ import { PAGED_SHOP, served } from '../control/app';
 import { fleet, HOSTILE, hostileTemplate } from '../report/fixtures';
 import { POLLS_JOBS, project, QUEUE, samFunction, samTemplate } from '../runtimes/project';
 import { launchChromium } from '../support/browser';
-import { resource } from '../support/emulator';
+import { mayInvoke, resource } from '../support/emulator';
 import { accessibilityFaults, diagramFaults, openPage, PageSetup, textFaults, WIDTHS } from '../support/page-checks';
 import { serve } from '../support/serve';
 import { topologyFrom } from '../support/topology';
@@ -247,7 +247,8 @@ test('under --host it needs the token of the printed address, and keeps that out
 
 test('a function that a topic invokes can be stopped', async () => {
   const Subscription = [{ Protocol: 'lambda', Endpoint: { 'Fn::GetAtt': ['Mailer', 'Arn'] } }];
-  await reload({ ...PAGED_SHOP, News: resource('SNS::Topic', { Subscription }), Mailer: PAGED_SHOP.Billing });
+  const News = resource('SNS::Topic', { Subscription });
+  await reload({ ...PAGED_SHOP, News, Mailer: PAGED_SHOP.Billing, MailerPermission: mayInvoke('sns', 'Mailer') });
   await open();
   await box('Mailer').click();
   await button('Stopped').click();

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { InputError } from '../../src/aws/errors';
 import { baselineIn, check, formatBaseline } from '../../src/rules';
 import { readTopology, topologyOf } from '../../src/template';
+import { mayInvoke } from '../support/emulator';
 import { FAULTS } from '../support/faults';
 import { arn, described, ENCRYPTED, FROM_TOPIC, ref, REPEAT_ALARM, resource, stackWith } from '../support/sound-stack';
 import { topologyFrom } from '../support/topology';
@@ -71,6 +72,7 @@ test('the alarms of an unrelated template hide nothing', () => {
       EventPattern: { source: ['aws.cloudwatch'] },
       Targets: [{ Id: 'a', Arn: arn('Runner') }],
     }),
+    Permission: mayInvoke('events', 'Runner'),
     'Jobs.QueueName': 'jobs',
   });
   const silent = stackWith({ 'ParkedDepth.AlarmActions': undefined, JobsAge: undefined, 'Jobs.QueueName': 'jobs' });

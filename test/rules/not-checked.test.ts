@@ -1,4 +1,5 @@
 import { check } from '../../src/rules';
+import { mayInvoke } from '../support/emulator';
 import {
   allow,
   arn,
@@ -111,5 +112,9 @@ test('an EventBridge rule on the state changes of an alarm stands in for its act
     detail: { state: { value: ['ALARM'] } },
   };
   const Announce = resource('Events::Rule', { EventPattern, Targets: [{ Id: 'pager', Arn: arn('Runner') }] });
-  expect(checked({ 'ParkedDepth.AlarmActions': undefined, Announce })).toMatchObject({ findings: [], notChecked: [] });
+  const Permission = mayInvoke('events', 'Runner');
+  expect(checked({ 'ParkedDepth.AlarmActions': undefined, Announce, Permission })).toMatchObject({
+    findings: [],
+    notChecked: [],
+  });
 });

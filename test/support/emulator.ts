@@ -65,3 +65,9 @@ export const allowService = (service: string, Action: string | string[], Conditi
   Resource: '*',
   ...(Condition && { Condition }),
 });
+export const mayInvoke = (service: string, functionId: string) =>
+  resource('Lambda::Permission', {
+    Action: 'lambda:InvokeFunction',
+    FunctionName: { Ref: functionId },
+    Principal: `${service}.amazonaws.com`,
+  });

@@ -1,4 +1,5 @@
 /** Faults in the topics, rules, buckets and policies around a queue, and their sound counterparts. */
+import { mayInvoke } from './emulator';
 import {
   alarm,
   allow,
@@ -88,6 +89,7 @@ const PUTS_OBJECTS = given(ref('Feed'), allow('s3:PutObject', '*'));
 const RULE_TO_FUNCTION = {
   AuditRole: role(allow('sqs:SendMessage', arn('Missed'))),
   Audit: lambda('AuditRole'),
+  AuditPermission: mayInvoke('events', 'Audit'),
   Missed: queue(),
   MissedPolicy: queuePolicy('Missed', grant('events', 'sqs:SendMessage')),
   MissedDepth: alarm('Missed', DEPTH, 0),

@@ -1,3 +1,4 @@
+import { mayInvoke } from './emulator';
 import { fault, FAULTS_AROUND, sound, SOUND_AROUND } from './faults-around';
 import {
   AGE,
@@ -81,6 +82,7 @@ const announcing = (pattern, State?) => ({
     EventPattern: { source: ['aws.cloudwatch'], ...pattern },
     Targets: [{ Id: 'pager', Arn: arn('Runner') }],
   }),
+  AnnouncePermission: mayInvoke('events', 'Runner'),
 });
 
 /** The first fault of each rule is the plainest, and the one that the rule's drill must show. */

@@ -17,6 +17,7 @@ export function pathOf(route: Route, topology: Topology, simulation: Simulation)
     targetLabel: topology.labelOf(targetArn),
     url: route.url,
     caller: topology.caller(route.sender, producerArn),
+    functionGuard: route.functionGuard,
     deadLetterArn,
     deadLetterCaller: topology.caller(deadLetterSender(route), producerArn),
     messageGroupId: simulation.assume(id, 'the message group', route.messageGroupId, 'unknown'),

@@ -13,11 +13,16 @@ interface GuardedTarget {
   readonly guard: Guarded;
 }
 
+interface TargetFunction {
+  readonly label: string;
+  invokeAsync(payload: unknown, source: Content): void;
+}
+
 /** A simulation with the targets that a message can be delivered to, by ARN. */
 export interface DeliveryWorld extends Simulation {
   readonly queues: ReadonlyMap<string, GuardedTarget & { send(content: Content): unknown }>;
   readonly topics: ReadonlyMap<string, GuardedTarget & { publish(content: Content): unknown }>;
-  readonly functions: ReadonlyMap<string, { invokeAsync(payload: unknown, source: Content): void }>;
+  readonly functions: ReadonlyMap<string, TargetFunction>;
 }
 
 /**
@@ -54,13 +59,17 @@ export function endDelivery(
 /** Gives the message to one target in the name of the path's caller. Returns the cause when that fails. */
 export function sendToTarget(
   world: DeliveryWorld,
-  { caller }: Pick<DeliveryPath, 'caller'>,
+  { caller, functionGuard }: Pick<DeliveryPath, 'caller' | 'functionGuard'>,
   arn: string,
   content: Content,
   event?: unknown,
 ): DeliveryFailure | undefined {
   const fn = world.functions.get(arn);
-  if (fn) return void fn.invokeAsync(event ?? parseJson(content.body) ?? content.body, content);
+  if (fn) {
+    const refusal = functionGuard && world.denial(caller, 'lambda:InvokeFunction', functionGuard);
+    if (refusal) return { kind: 'denied', target: fn.label, denial: refusal };
+    return void fn.invokeAsync(event ?? parseJson(content.body) ?? content.body, content);
+  }
   const queue = world.queues.get(arn);
   const topic = world.topics.get(arn);
   const target = queue ?? topic;

@@ -1,4 +1,4 @@
-import { Caller } from '../../aws/iam/access';
+import { Caller, Guarded } from '../../aws/iam/access';
 import { Secret } from '../../common/secret';
 import { Route } from '../../topology';
 
@@ -14,6 +14,8 @@ export interface DeliveryPath {
   /** The whole URL of an HTTP or HTTPS subscription. `targetArn` is then its scheme and host. */
   readonly url?: Secret;
   readonly caller: Caller;
+  /** The policy that must let the caller invoke a target that is a function. Without it, any caller may. */
+  readonly functionGuard?: Guarded;
   readonly deadLetterArn?: string;
   /** @default the caller */
   readonly deadLetterCaller?: Caller;

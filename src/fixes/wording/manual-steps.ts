@@ -30,6 +30,9 @@ const PLAIN_STEPS: Readonly<Record<PlainStep, Reason>> = {
   'correct-waiver': 'Use the id that the finding shows.',
 
   'widen-boundary': 'Allow that in the policy that is the permissions boundary of the role.',
+  'permit-invocation':
+    'Add an AWS::Lambda::Permission for that service, on the same function, alias or version, ' +
+    'with the ARN of the topic or rule as its SourceArn.',
   'narrow-deny': 'Narrow or remove the Deny statement.',
   'name-principals':
     'Name the principals, or add a condition on aws:SourceArn, aws:SourceAccount or aws:PrincipalOrgID.',

@@ -5,6 +5,7 @@ import { isKnown, Unknown } from '../../aws/unknown';
 import { manualStep } from '../../fixes';
 import { Route, Subscription, Topology } from '../../topology';
 import { DenialFault, routeDenial } from '../../topology/access/denials';
+import { invocationFault } from '../../topology/access/invocations';
 import { isTriedAtDeployment } from '../../topology/deploy-errors/routes';
 import { grantedTargetsOf } from '../../topology/producers';
 import { deniedSo } from '../elsewhere';
@@ -22,7 +23,8 @@ export const deliveryDenied = defineRule({
   summary: 'A policy or key stops a producer from reaching its target or dead-letter queue',
   explanation:
     "The stack deploys, but nothing arrives. SNS and EventBridge need an Allow in the target's policy, and cannot " +
-    'use an AWS managed key. A customer managed key must grant kms:GenerateDataKey and kms:Decrypt.',
+    'use an AWS managed key. A customer managed key must grant kms:GenerateDataKey and kms:Decrypt. A function ' +
+    'needs an AWS::Lambda::Permission.',
   on: ['route'],
   *judge(route, topology) {
     if (route.via === 'subscription' && joinsOptInRegions(route)) {
@@ -38,6 +40,8 @@ export const deliveryDenied = defineRule({
     if (route.via === 'schedule' && differIn('region', route.producerArn, route.targetArn)) {
       yield new Unknown({ kind: 'schedule-across-regions', target: topology.labelOf(route.targetArn) });
     }
+    const refusal = invocationFault(topology, route);
+    if (refusal) yield refusal;
     const toTarget = route.via === 'on-failure' ? FAILED_EVENTS : DELIVERIES;
     const paths = [
       { arn: route.targetArn, ...toTarget },

@@ -4,6 +4,7 @@ import { declaredResources } from './declared';
 import { declaredExports } from './declared/exports';
 import { givenSecretsIn } from './declared/no-echo';
 import { withDeployedNames } from './deployed-names';
+import { FunctionPolicies } from './function-policies';
 import { findGaps } from './gaps';
 import { findHandovers } from './handovers';
 import { Mentions } from './mentions';
@@ -59,6 +60,7 @@ export function buildTopology(resolution: Resolution, production?: Topology['pro
   const catalog = new Catalog(resources, partFactory);
   const context = {
     catalog,
+    functionPolicies: new FunctionPolicies(catalog),
     mentions: new Mentions(catalog, published),
     names: new Names(catalog),
     permissions: new Permissions(catalog),
@@ -79,7 +81,7 @@ export function buildTopology(resolution: Resolution, production?: Topology['pro
     exports: declaredExports(resolution),
   });
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when a handler calls for it
-  const storage = once(() => (require('./storage') as typeof import('./storage')).readStorage(catalog));
+  const storage = once(() => (require('./storage') as typeof import('./storage')).readStorage(context));
   return new Topology(
     parts,
     gaps,

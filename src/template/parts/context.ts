@@ -1,4 +1,5 @@
 import { Catalog, Entry } from './catalog';
+import { FunctionPolicies } from './function-policies';
 import { Mentions } from './mentions';
 import { Names } from './names';
 import { Permissions } from './permissions';
@@ -8,6 +9,7 @@ import { AnyPart } from '../../topology';
 /** What a reader may consult beside its own resource. */
 export interface ReadContext {
   readonly catalog: Catalog;
+  readonly functionPolicies: FunctionPolicies;
   readonly mentions: Mentions;
   readonly names: Names;
   readonly permissions: Permissions;

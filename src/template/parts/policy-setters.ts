@@ -2,7 +2,7 @@ import { parseArn } from '../../aws/arn';
 import { authorize, isDenied } from '../../aws/iam/access';
 import { resourcesGrantedByName } from '../../aws/iam/policy-grants';
 import { fitsWildcard } from '../../common/wildcard';
-import { AnyPart, Handover, Part, Queue, Topic, Topology } from '../../topology';
+import { AnyPart, Handover, Part, Queue, Route, Topic, Topology } from '../../topology';
 import { mayAddAnyResource } from '../../topology/topology';
 
 const POLICY_ACTIONS = {
@@ -16,11 +16,12 @@ interface PolicyGrant {
   readonly pattern: string;
 }
 
-/** The topology's parts, where each queue or topic whose policy may be set by code says so. */
+/** The topology's parts, where each queue, topic or invoked function whose policy may be set by code says so. */
 export function withPolicySetters(topology: Topology): AnyPart[] {
   const grants = { queue: policyGrantsOn('queue', topology), topic: policyGrantsOn('topic', topology) };
   const unread = new Map(topology.gaps.filter(mayAddAnyResource).map(({ part }) => [part.source.stack, part]));
   return topology.parts.map((part) => {
+    if (part.kind === 'route') return withUnreadPermissions(part, unread.get(part.source.stack), topology);
     if (part.kind !== 'queue' && part.kind !== 'topic') return part;
     const setter =
       topology.handoversOf(part).find((handover) => maySetPolicy(handover, part, topology))?.part ??
@@ -29,6 +30,17 @@ export function withPolicySetters(topology: Topology): AnyPart[] {
     if (!setter) return part;
     return { ...part, policySetByCode: { kind: 'policy-set-by-code', setter: setter.label, target: part.label } };
   });
+}
+
+/** An include or a loop that was not read may hold the permission by which a route invokes its function. */
+function withUnreadPermissions(route: Route, unread: Part | undefined, topology: Topology): Route {
+  if (!route.functionGuard || !unread) return route;
+  const cause = {
+    kind: 'policy-set-by-code',
+    setter: unread.label,
+    target: topology.labelOf(route.targetArn),
+  } as const;
+  return { ...route, functionGuard: { ...route.functionGuard, policySetByCode: cause } };
 }
 
 /** A grant on everything, as a role that deploys has, says nothing about one queue. */

@@ -1,8 +1,8 @@
 import { Catalog, Entry } from './catalog';
+import { ReadContext } from './context';
 import { readPolicyDocument } from './policy-document';
 import { Property } from './property';
 import { sendsToEventBridge } from './readers/event-origins';
-import { parsePolicy, Policy } from '../../aws/iam/policy';
 import { placeholder } from '../../aws/unknown';
 import { JsonObject } from '../../common/json';
 import { Secret } from '../../common/secret';
@@ -20,7 +20,7 @@ import { Stack } from '../resolve/stack';
 import { finalText } from '../resolve/stand-ins';
 
 /** Reads what only handlers use. This runs when one first calls for it, so a check pays nothing. */
-export function readStorage(catalog: Catalog): Storage {
+export function readStorage({ catalog, functionPolicies }: ReadContext): Storage {
   const tables = catalog.ofType('AWS::DynamoDB::Table', 'AWS::DynamoDB::GlobalTable');
   return {
     ...NO_STORAGE,
@@ -28,7 +28,7 @@ export function readStorage(catalog: Catalog): Storage {
     buckets: catalog.ofType('AWS::S3::Bucket').map((entry) => readBucket(entry, catalog)),
     parameters: catalog.ofType('AWS::SSM::Parameter').map((entry) => readParameter(entry, catalog)),
     secrets: catalog.ofType('AWS::SecretsManager::Secret').map((entry) => readSecret(entry, catalog)),
-    functionPolicies: readFunctionPolicies(catalog),
+    functionPolicies: functionPolicies.byArn,
     references: readReferences(catalog),
   };
 }
@@ -125,20 +125,6 @@ function readSecret(entry: Entry, catalog: Catalog): DeclaredSecret {
     value: value.isSet ? new Secret(value.text()) : undefined,
     recipe: recipe.isSet ? recipe.texts() : undefined,
   };
-}
-
-/** Only the permissions for roles and accounts. Those for AWS's services play no part in a handler's call. */
-function readFunctionPolicies(catalog: Catalog): Map<string, Policy> {
-  const policies = new Map<string, Policy>();
-  for (const entry of catalog.ofType('AWS::Lambda::Permission')) {
-    const Principal = entry.properties.at('Principal').text();
-    if (Principal.includes('.amazonaws.com')) continue;
-    const { arn, qualifier } = catalog.functionOf(entry);
-    const Resource = qualifier === undefined ? arn : `${arn}:${qualifier}`;
-    const Statement = { Effect: 'Allow', Principal, Action: entry.properties.at('Action').text(), Resource };
-    policies.set(Resource, [...(policies.get(Resource) ?? []), ...parsePolicy({ Statement })]);
-  }
-  return policies;
 }
 
 function readReferences(catalog: Catalog): DynamicReference[] {

@@ -1,6 +1,6 @@
 import { Expansion, writtenProperties } from './expansion';
 import { getArn, ref } from './expressions';
-import { identityPolicy, resourcePolicy } from './grants';
+import { identityPolicy, invokePermission, resourcePolicy } from './grants';
 import { Declaration } from '../resolve/declaration';
 import { Fields, fieldsOf, listOf, own, textOf } from '../values';
 
@@ -102,6 +102,9 @@ export function expandConnector(
         Queues: [destination.queueUrl],
         PolicyDocument,
       });
+    } else if (service && destination.kind === 'Lambda::Function') {
+      const permission = invokePermission(service, destination.arn, source.arn);
+      expansion.add(`${id}WriteLambdaPermission${suffix}`, 'AWS::Lambda::Permission', permission);
     } else if (pair === 'Events::Rule SNS::Topic') {
       const PolicyDocument = resourcePolicy('events', 'sns:Publish', destination.arn, source.arn);
       expansion.add(`${id}TopicPolicy${suffix}`, 'AWS::SNS::TopicPolicy', {

@@ -1,6 +1,6 @@
 import { Expansion, pick } from './expansion';
 import { getArn, ref } from './expressions';
-import { GeneratedRole, resourcePolicy } from './grants';
+import { GeneratedRole, invokePermission, resourcePolicy } from './grants';
 import { Cause } from '../../aws/cause';
 import { EVENTBRIDGE } from '../../aws/limits';
 import { Stack } from '../resolve/stack';
@@ -126,6 +126,7 @@ function subscribe(event: Event): void {
   };
   if (!isFields(SqsSubscription) && !parseYamlBoolean(textOf(SqsSubscription))) {
     expansion.add(id, 'AWS::SNS::Subscription', { ...subscription, Protocol: 'lambda', Endpoint: target.arn });
+    expansion.add(`${id}Permission`, 'AWS::Lambda::Permission', invokePermission('sns', target.name, Topic));
     return;
   }
 
@@ -169,7 +170,11 @@ function addRule(event: Event): void {
     });
   }
   const ofFunction = expansion.owner.type === 'AWS::Serverless::Function';
-  if (!ofFunction) new GeneratedRole().declare(expansion, `${id}Role`, 'events');
+  if (ofFunction) {
+    expansion.add(`${id}Permission`, 'AWS::Lambda::Permission', invokePermission('events', target.name, getArn(id)));
+  } else {
+    new GeneratedRole().declare(expansion, `${id}Role`, 'events');
+  }
   const idSuffix = ofFunction ? 'LambdaTarget' : 'StepFunctionsTarget';
   expansion.add(id, 'AWS::Events::Rule', {
     ...pick(properties, ['EventBusName', 'Description']),

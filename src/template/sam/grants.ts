@@ -88,3 +88,8 @@ function inlinePolicy(policy: unknown): unknown {
   const PolicyDocument = policyOfTemplate(name, parameters);
   return PolicyDocument && { PolicyDocument };
 }
+
+/** The properties of a permission by which one topic or rule of a service, such as `sns`, may invoke a function. */
+export function invokePermission(service: string, FunctionName: unknown, SourceArn: unknown): Fields {
+  return { Action: 'lambda:InvokeFunction', FunctionName, Principal: `${service}.amazonaws.com`, SourceArn };
+}

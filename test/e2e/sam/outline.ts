@@ -16,7 +16,7 @@ const ACTIONS = {
   topic: ['sns:Publish'],
 };
 
-/** Each part of a template's topology as plain data. A role's policy is reduced to what it may do with messages. */
+/** Each part of a template's topology as plain data. A policy is reduced to what it lets happen to messages. */
 export function outlineOf(template: object | string) {
   const topology = topologyOf([{ name: 'Shop', template }], { region: REGION });
   const accessOf = (roleArn) =>
@@ -27,9 +27,14 @@ export function outlineOf(template: object | string) {
         return access === 'allowed' ? `${action} ${resource.logicalId}` : [];
       }),
     );
+  const reduced = (part) => {
+    if (part.kind === 'role') return { ...part, policy: accessOf(part.arn).sort() };
+    if (!part.functionGuard) return part;
+    const caller = topology.caller(part.sender, part.producerArn);
+    return { ...part, functionGuard: authorize(caller, 'lambda:InvokeFunction', part.functionGuard) };
+  };
   const entries = topology.parts.map((part) => {
-    const fields = part.kind === 'role' ? { ...part, policy: accessOf(part.arn).sort() } : part;
-    const json = JSON.stringify(fields, (name, value) => {
+    const json = JSON.stringify(reduced(part), (name, value) => {
       if (INCIDENTAL.includes(name)) return undefined;
       return LABELS.includes(name) && value ? joined(value) : value;
     });

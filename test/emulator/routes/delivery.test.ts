@@ -1,6 +1,6 @@
 import { HOUR } from '../../../src/common/duration';
 import { modelledHandler } from '../../../src/emulator';
-import { allowService, arnOf, bodies, emulated, policy, resource } from '../../support/emulator';
+import { allowService, arnOf, bodies, emulated, mayInvoke, policy, resource } from '../../support/emulator';
 
 const grant = (service: string, queues: string[], condition?: object) =>
   resource('SQS::QueuePolicy', {
@@ -87,6 +87,7 @@ describe('from a topic', () => {
       {
         Role: role('sqs:SendMessage'),
         Function: resource('Lambda::Function', { Role: arnOf('Role'), DeadLetterConfig: { TargetArn: arnOf('Dlq') } }),
+        Permission: mayInvoke('sns', 'Function'),
       },
     );
     run.fn().handle(modelledHandler({ duration: 3 }));

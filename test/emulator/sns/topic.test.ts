@@ -1,5 +1,5 @@
 import { describeUndelivered } from '../../../src/emulator';
-import { allowService, arnOf, emulated, policy, resource } from '../../support/emulator';
+import { allowService, arnOf, emulated, mayInvoke, policy, resource } from '../../support/emulator';
 
 const ATTRIBUTES = {
   size: { DataType: 'Number', StringValue: '2' },
@@ -13,6 +13,7 @@ function subscribed(subscription: object = {}, topic: object = {}, queue: object
     Topic: resource('SNS::Topic', topic),
     Queue: resource('SQS::Queue', queue),
     Function: resource('Lambda::Function'),
+    Permission: mayInvoke('sns', 'Function'),
     Grant: resource('SQS::QueuePolicy', {
       Queues: [{ Ref: 'Queue' }],
       PolicyDocument: policy(allowService('sns', 'sqs:SendMessage')),

@@ -25,7 +25,7 @@ function readBusDeadLetters(entry: Entry): Route[] {
   );
 }
 
-function readRuleTargets(entry: Entry, { catalog }: ReadContext): RuleTarget[] {
+function readRuleTargets(entry: Entry, { catalog, functionPolicies }: ReadContext): RuleTarget[] {
   const { properties } = entry;
   const targets = possibleItems(properties.at('Targets'), (target) =>
     subpart(entry, target.at('Id').text(), 'Targets'),
@@ -43,6 +43,7 @@ function readRuleTargets(entry: Entry, { catalog }: ReadContext): RuleTarget[] {
       deadLetterArn: failureQueueIn(target, 'AWS::Events::Rule', 'Targets').optionalText(),
       messageGroupId: target.at('SqsParameters').at('MessageGroupId').optionalText(),
     }),
+    functionGuard: target.at('RoleArn').isSet ? undefined : functionPolicies.guardOf(target.at('Arn').text(), entry),
     eventBus: busName(properties.at('EventBusName').text()),
     pattern,
     input: readInput(target),

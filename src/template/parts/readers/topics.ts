@@ -51,7 +51,7 @@ function readSubscription(
   topicArn: string,
   properties: Property,
   entry: Entry,
-  { catalog }: ReadContext,
+  { catalog, functionPolicies }: ReadContext,
 ): Subscription {
   const protocol = properties.at('Protocol').text().toLowerCase();
   const endpoint = properties.at('Endpoint').text();
@@ -68,6 +68,7 @@ function readSubscription(
     account: entry.environment.account,
     mayMissRegion: mayMissRegion(topicArn, properties, entry) || undefined,
     protocol,
+    functionGuard: functionPolicies.guardOf(endpoint, entry),
     rawDelivery: properties.at('RawMessageDelivery').boolean(false),
     filterPolicy: readPattern(properties.at('FilterPolicy')),
     filterScope: properties.at('FilterPolicyScope').choice(['MessageAttributes', 'MessageBody'], 'MessageAttributes'),
