@@ -12,7 +12,7 @@ export const dlqRetentionShort = defineRule({
   summary: 'A standard dead-letter queue keeps messages no longer than its source',
   explanation:
     'A message keeps its age when it is moved, so it can expire on arrival. Shorter retention is an error, and ' +
-    'equal retention usually a warning.',
+    'equal retention usually a warning. The maximum of 14 days always passes.',
   yieldsTo: ['redrive-cycle', 'dlq-incompatible'],
   restsOn: ['queue.retention'],
   on: ['queue'],
