@@ -12,7 +12,7 @@ import { EmulatorEvent, millis } from '../../../emulator';
 import { isLeftAlone, isOfTraffic, isRepeat } from '../../harness/repetition';
 import { Steps } from '../../harness/steps';
 
-/** A stretch is skipped only if it is this many times as long as the queue took to get into its rhythm. */
+/** A stretch is skipped only if it is this many times as long as the queue took to show its rhythm. */
 const LEAST_GAIN = 3;
 
 /** What ends the traffic, unless `done` becomes true first. */
@@ -23,19 +23,27 @@ export interface TrafficLimits {
   readonly done: () => boolean;
 }
 
+interface Rhythm {
+  /** The events of one minute. */
+  readonly minute: readonly EmulatorEvent[];
+  /** The seconds of traffic after which the minutes began to repeat. */
+  readonly runUp: number;
+}
+
 /** Sends the outage's traffic from its beginning to some time within the limits, and skips as much of it as it can. */
 export function* skipSteadyStretch(outage: Outage, limits: TrafficLimits): Steps<void> {
   const { run, traffic } = outage;
   // Groups that the producers fix may not take equal turns, and a chart draws every minute.
   if (!traffic.isEven || run.queue.size > 0 || run.drilled.fixedGroups || run.chart || !isLeftAlone(run)) return;
-  const minute = yield* findRepeatingMinute(outage, limits);
-  if (!minute) return;
+  const rhythm = yield* findRhythm(outage, limits);
+  if (!rhythm) return;
+  const { minute, runUp } = rhythm;
 
   // The stretch ends well within the limit on events, since an alarm that changes state meanwhile adds a few.
-  const runUp = run.elapsed;
-  const secondsToEventLimit = ((limits.events - run.eventCount) / minute.length) * MINUTE - runUp;
-  const minutes = Math.floor(Math.min(limits.seconds - runUp, secondsToEventLimit) / MINUTE);
-  if (minutes * MINUTE < LEAST_GAIN * runUp) return;
+  const { elapsed } = run;
+  const secondsToEventLimit = ((limits.events - run.eventCount) / minute.length) * MINUTE - elapsed;
+  const minutes = Math.floor(Math.min(limits.seconds - elapsed, secondsToEventLimit) / MINUTE);
+  if (minutes * MINUTE < LEAST_GAIN * elapsed) return;
 
   const { emulator, events } = run;
   const deadLetters = run.queue.deadLetterQueue!;
@@ -57,9 +65,9 @@ export function* skipSteadyStretch(outage: Outage, limits: TrafficLimits): Steps
 
 /**
  * Sends until the minutes have repeated for the whole life of every message that the queue or a batch still holds.
- * Nothing older bears on the future, so they will go on repeating. Returns the events of one.
+ * Nothing older bears on the future, so they will go on repeating.
  */
-function* findRepeatingMinute({ run, traffic }: Outage, limits: TrafficLimits): Steps<EmulatorEvent[] | undefined> {
+function* findRhythm({ run, traffic }: Outage, limits: TrafficLimits): Steps<Rhythm | undefined> {
   const { events, messages, emulator } = run;
   let previous: EmulatorEvent[] = [];
   let repeatsSince = emulator.clock.now;
@@ -72,7 +80,9 @@ function* findRepeatingMinute({ run, traffic }: Outage, limits: TrafficLimits): 
     if (!isRepeat(previous, minute, millis(MINUTE), millis(MINUTE))) repeatsSince = emulator.clock.now;
     previous = minute;
     const [oldest] = run.queue.store.oldest(1);
-    if (messages.firstParked && oldest.sentAt - millis(LAMBDA.batchingWindow.max) > repeatsSince) return minute;
+    if (messages.firstParked && oldest.sentAt - millis(LAMBDA.batchingWindow.max) > repeatsSince) {
+      return { minute, runUp: run.secondsAt(repeatsSince) };
+    }
   }
   return undefined;
 }
