@@ -48,6 +48,13 @@ export class Clock {
     return timer;
   }
 
+  /** As `at`, but the timer runs before those that `at` has set for the same time. */
+  public firstAt(time: number, run: () => void): Timer {
+    const timer = new Timer(Math.max(time, this.now), Number.MIN_SAFE_INTEGER + this.scheduled++, run);
+    this.timers.push(timer);
+    return timer;
+  }
+
   public after(seconds: number, run: () => void): Timer {
     return this.at(this.now + millis(seconds), run);
   }

@@ -29,7 +29,6 @@ export class MetricSource<S extends MetricSample = MetricSample> {
   public readonly watchers: (() => void)[] = [];
   protected samples: S[] = [];
   private pending?: Record<string, number>;
-  private pendingAt = Infinity;
   /** No sample is taken up to this minute. */
   private repeatsUntil = 0;
 
@@ -38,11 +37,6 @@ export class MetricSource<S extends MetricSample = MetricSample> {
   /** From this minute on, until the next sample, each metric is constant, rises steadily, or stops once. */
   public get settledAt(): number {
     return this.samples.at(-1)?.minute ?? -Infinity;
-  }
-
-  /** A sample is about to be taken, in this same instant. */
-  public get sampleDue(): boolean {
-    return this.pending !== undefined && this.pendingAt <= this.clock.now;
   }
 
   /** Whether the metric keeps rising with nothing happening. */
@@ -73,8 +67,8 @@ export class MetricSource<S extends MetricSample = MetricSample> {
     if (this.pending) return this.pending;
     const minute = Math.floor(this.clock.now / MINUTE_MS) + 1;
     const counts = (this.pending = {});
-    this.pendingAt = minute * MINUTE_MS;
-    this.clock.at(this.pendingAt, () => {
+    // What happens on the stroke of a minute belongs to the next one, whenever its timer was set.
+    this.clock.firstAt(minute * MINUTE_MS, () => {
       this.pending = undefined;
       if (minute <= this.repeatsUntil) return;
       if (this.samples.length > 2 * HORIZON_MINUTES) this.samples = this.samples.slice(-HORIZON_MINUTES);

@@ -49,8 +49,6 @@ export class MetricWatch {
   }
 
   private evaluate(): void {
-    // A sample of this minute is still to be taken, so the evaluation goes after it.
-    if (this.inputs.some(({ source }) => source.sampleDue)) return this.reminder.noLaterThan(this.clock.now);
     const minute = this.clock.now / MINUTE_MS;
     this.alarm.set(this.stateNow(minute));
     this.reminder.noLaterThan(this.nextChange(minute) * MINUTE_MS);

@@ -37,6 +37,14 @@ function published(
   });
 }
 
+test('a message that is sent on the stroke of a minute counts in the next, whichever timer was set first', () => {
+  const sendAtEndOfMinute = ({ clock, queue }: Run) => {
+    clock.after(MINUTE - 10, () => queue().send({ body: 'late' }));
+    queue().send({ body: 'in time' });
+  };
+  expect(published('AWS/SQS', ['NumberOfMessagesSent'], sendAtEndOfMinute)).toEqual([[1]]);
+});
+
 test('SentMessageSize has a sample for each message, attributes included, and none without one', () => {
   const send = ({ queue }: Run) => [
     queue().send({ body: 'café' }),
