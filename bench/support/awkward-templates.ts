@@ -121,15 +121,15 @@ function oldestOfTen(n: number, all: readonly number[]): object {
   return alarm(900, { EvaluationPeriods: 5, Metrics: [...ages, oldest] });
 }
 
-/** Math that compares a period with its neighbour has to be worked out over the whole window each minute. */
-function rising(n: number): object {
+/** Math that compares a period with its neighbour has to be worked out over the whole window. */
+function rising(n: number, Period: number, periods: object): object {
   const age = {
     Id: 'age',
     ReturnData: false,
-    MetricStat: { Period: 60, Stat: 'Maximum', Metric: metric(`Work${n}`, AGE) },
+    MetricStat: { Period, Stat: 'Maximum', Metric: metric(`Work${n}`, AGE) },
   };
   const Metrics = [age, { Id: 'rise', Expression: 'DIFF(age)' }];
-  return alarm(0, { EvaluationPeriods: 360, DatapointsToAlarm: 15, Metrics });
+  return alarm(0, { ...periods, Metrics });
 }
 
 const bothQueues = (n: number): string[] => [`Work${n}`, `Parked${n}`];
@@ -157,9 +157,29 @@ export const AWKWARD_SHAPES: Readonly<Record<string, Shape>> = {
       },
     }),
   },
+  'an alarm on 10,000 waiting messages': {
+    each: (n) => ({ others: { [`Work${n}Age`]: alarmOn(`Work${n}`, DEPTH, 10_000) } }),
+  },
+  'a percentile of a day': {
+    each: () => ({ alarms: { Period: 86_400, Statistic: undefined, ExtendedStatistic: 'p99' } }),
+  },
+  'seven one-day periods and batches of one': {
+    each: () => ({ alarms: { Period: 86_400, EvaluationPeriods: 7 }, mapping: { BatchSize: 1 } }),
+  },
+  '1,440 periods and no DLQ': {
+    each: () => ({ alarms: { EvaluationPeriods: 1440 }, queue: { RedrivePolicy: undefined } }),
+  },
+  '1,440 periods and a maxReceiveCount of 100': {
+    each: () => ({ alarms: { EvaluationPeriods: 1440 }, maxReceiveCount: 100 }),
+  },
   'a delay of 15 minutes': { each: () => ({ queue: { DelaySeconds: 900 } }) },
   'metric math over ten queues': { each: (n, all) => ({ others: { [`Work${n}Age`]: oldestOfTen(n, all) } }) },
-  'DIFF over 360 one-minute periods': { each: (n) => ({ others: { [`Work${n}Age`]: rising(n) } }) },
+  'DIFF over 360 one-minute periods': {
+    each: (n) => ({ others: { [`Work${n}Age`]: rising(n, 60, { EvaluationPeriods: 360, DatapointsToAlarm: 15 }) } }),
+  },
+  'DIFF over 24 one-hour periods': {
+    each: (n) => ({ others: { [`Work${n}Age`]: rising(n, 3600, { EvaluationPeriods: 24, DatapointsToAlarm: 1 }) } }),
+  },
   'one composite alarm': {
     each: () => ({ alarms: { AlarmActions: [] } }),
     shared: (all) => ({
