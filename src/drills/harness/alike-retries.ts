@@ -1,6 +1,6 @@
 /**
- * With a high `maxReceiveCount`, a message that always fails goes round hundreds of times: it is received, fails, and
- * waits out its visibility timeout. Once two rounds have been alike, those in the middle are counted and not run.
+ * With a high `maxReceiveCount` or none, a message that always fails goes round hundreds of times: it is received,
+ * fails, and waits out its visibility timeout. Once two rounds have been alike, those in the middle are only counted.
  */
 import { isLeftAlone, isOfTraffic, isRepeat } from './repetition';
 import { DrillRun } from './run';
@@ -28,10 +28,12 @@ interface Round {
 /**
  * Lets some of the time until `done` pass, and skips the rounds in it that it can. The consumers must do the same with
  * a message each time, and the drill must send nothing meanwhile.
+ *
+ * @param endAt A time on the emulator's clock that the run must not pass.
  */
-export function* skipAlikeRetries(run: DrillRun, done: () => boolean): Steps<void> {
+export function* skipAlikeRetries(run: DrillRun, done: () => boolean, endAt = Infinity): Steps<void> {
   const { emulator, queue, events, messages } = run;
-  if (roundsToSkip(run) < FEWEST_SKIPPED || !isLeftAlone(run)) return;
+  if (roundsToSkip(run, endAt) < FEWEST_SKIPPED || !isLeftAlone(run)) return;
   const { visibilityTimeout, delay } = queue.settings;
 
   // A round is taken from a moment at which only the queue holds anything, so that only the queue need be moved on.
@@ -40,7 +42,7 @@ export function* skipAlikeRetries(run: DrillRun, done: () => boolean): Steps<voi
   yield* run.wait(0, done);
   const first = yield* runRound(run, done);
   const second = yield* runRound(run, done);
-  const rounds = roundsToSkip(run);
+  const rounds = roundsToSkip(run, endAt);
   if (done() || rounds < FEWEST_SKIPPED || !isRepeat(first.events, second.events, millis(visibilityTimeout), 0)) return;
   if (emulator.topology.all('alarm').some((alarm) => mayNotice(alarm, second, run))) return;
 
@@ -80,13 +82,17 @@ function* runRound(run: DrillRun, done: () => boolean): Steps<Round> {
 }
 
 /** How many rounds every message has left before it is parked or expires, without those that are run at the end. */
-function roundsToSkip({ queue, emulator }: DrillRun): number {
-  const { visibilityTimeout, redrive } = queue.settings;
-  if (!redrive || redrive.maxReceiveCount < FEWEST_SKIPPED || visibilityTimeout === 0 || queue.size === 0) return 0;
-  const fewestLeft = queue.store.list().reduce((fewest, message) => {
-    const untilExpiry = (queue.expiresAt(message) - emulator.clock.now) / millis(visibilityTimeout);
-    return Math.min(fewest, redrive.maxReceiveCount - message.receives, Math.floor(untilExpiry));
-  }, Infinity);
+function roundsToSkip({ queue, emulator }: DrillRun, endAt: number): number {
+  const { visibilityTimeout, delay, redrive } = queue.settings;
+  const mostReceives = redrive?.maxReceiveCount ?? Infinity;
+  if (mostReceives < FEWEST_SKIPPED || visibilityTimeout === 0 || queue.size === 0) return 0;
+  const roundsUntil = (time: number): number => Math.floor((time - emulator.clock.now) / millis(visibilityTimeout));
+  const fewestLeft = queue.store
+    .list()
+    .reduce(
+      (fewest, message) => Math.min(fewest, mostReceives - message.receives, roundsUntil(queue.expiresAt(message))),
+      roundsUntil(endAt - millis(delay)),
+    );
   // The minute in which a message leaves the queue is run in full, since its metrics may show that.
   return fewestLeft - ROUNDS_RUN - Math.ceil(MINUTE / visibilityTimeout);
 }

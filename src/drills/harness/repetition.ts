@@ -8,8 +8,8 @@ import { Topology } from '../../topology';
  * Whether nothing acts on the queue and its DLQ but the drill and the queue's modelled consumers, and chance plays no
  * part. Real code may change its mind, and the wait after a throttle is random.
  */
-export function isLeftAlone({ drilled, emulator, queue, consumers, messages }: DrillRun): boolean {
-  if (!queue.deadLetterQueue || drilled.realConsumer || messages.throttles > 0) return false;
+export function isLeftAlone({ drilled, emulator, consumers, messages }: DrillRun): boolean {
+  if (drilled.realConsumer || messages.throttles > 0) return false;
   const { topology, mappings } = emulator;
   const hasOtherPoller = mappings.size > consumers.mappings.length || topology.all('pipe').length > 0;
   return !hasOtherPoller && !isNotified(drilled, topology);

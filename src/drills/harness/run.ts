@@ -195,16 +195,22 @@ export class DrillRun {
    * Without a dead-letter queue their retries would go on for days, all alike. So once the alarms have had time to
    * fire, the visibility timeout is raised to the retention, and the next receive hides each message until it expires.
    */
-  public *waitThroughRetries(done: () => boolean, leastRetries: number = RETRIES_WITHOUT_DLQ.min): Steps<void> {
-    const { queue, retryInterval } = this;
-    if (!queue.deadLetterQueue) {
-      const retriesForAlarms = Math.ceil((longestAlarmWindow(this.emulator.topology) + MINUTE) / retryInterval);
-      const retries = Math.min(Math.max(retriesForAlarms, leastRetries), RETRIES_WITHOUT_DLQ.max);
-      yield* this.wait(queue.settings.delay + retries * retryInterval, done);
+  public *waitThroughRetries(done: () => boolean, retriesEndAt: number = this.retriesEndAt()): Steps<void> {
+    if (retriesEndAt < Infinity) {
+      yield* this.wait((retriesEndAt - this.emulator.clock.now) / 1000, done);
       if (done()) return;
       this.skipFurtherRetries();
     }
     yield* this.waitUntil(done);
+  }
+
+  /** When the retries that begin now have shown all that they can. With a dead-letter queue, they end by themselves. */
+  public retriesEndAt(leastRetries: number = RETRIES_WITHOUT_DLQ.min): number {
+    const { queue, emulator, retryInterval } = this;
+    if (queue.deadLetterQueue) return Infinity;
+    const retriesForAlarms = Math.ceil((longestAlarmWindow(emulator.topology) + MINUTE) / retryInterval);
+    const retries = Math.min(Math.max(retriesForAlarms, leastRetries), RETRIES_WITHOUT_DLQ.max);
+    return emulator.clock.now + millis(queue.settings.delay + retries * retryInterval);
   }
 
   private groupId(group: number): string {

@@ -30,7 +30,7 @@ export function* flaky(drilled: DrilledQueue): Steps<DrillEvidence> {
     run.sendMany(FIFO_GROUPS, FIFO_GROUPS);
     yield* run.wait(run.batchingWindow + 1);
   }
-  yield* run.waitThroughRetries(() => run.unfinished === 0, MAX_FAULTS_PER_MESSAGE * MESSAGES);
+  yield* run.waitThroughRetries(() => run.unfinished === 0, run.retriesEndAt(MAX_FAULTS_PER_MESSAGE * MESSAGES));
 
   const observation = observeMessages(run);
   const measurements = run.measured(measureHealthy(run));

@@ -43,8 +43,9 @@ function* poisonWith(drilled: DrilledQueue, pollers: readonly Poller[]): Steps<D
     return parkedAt !== undefined && lostAt === undefined && !pager.firstPage(run.secondsAt(parkedAt));
   };
   const isOver = (): boolean => run.unfinished === 0 && !isWaitingForPage();
-  yield* skipAlikeRetries(run, isOver);
-  yield* run.waitThroughRetries(isOver);
+  const retriesEndAt = run.retriesEndAt();
+  yield* skipAlikeRetries(run, isOver, retriesEndAt);
+  yield* run.waitThroughRetries(isOver, retriesEndAt);
 
   const parkedIfThrows = yield* countParkedIfHandlerThrows(run, pollers);
   const observations = [

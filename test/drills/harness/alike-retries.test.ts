@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { MessageStore } from '../../../src/emulator/sqs/store';
 import { AGE, alarm, DEPTH, DRAINED, FIFO, POLLED, QUIET_ALARMS, SECOND_CONSUMER } from '../../support/sound-stack';
-import { drillWith } from '../drilling';
+import { drillWith, NO_DLQ } from '../drilling';
 
 let mockRunsEveryRetry = false;
 jest.mock('../../../src/drills/harness/alike-retries', () => {
@@ -38,9 +38,10 @@ test('skipping alike retries changes no verdict, figure, story or chart', () => 
   });
   const fifo = { ...FIFO, 'Trigger.MaximumBatchingWindowInSeconds': undefined };
   const kind = fc.constantFrom({}, fifo, { ...fifo, 'Trigger.BatchSize': 10 }, POLLED, SECOND_CONSUMER, QUIET_ALARMS);
+  const parking = fc.constantFrom({}, {}, { ...NO_DLQ, 'JobsAge.EvaluationPeriods': 120 });
   let skipped = 0;
   fc.assert(
-    fc.property(fc.constantFrom('poison', 'outage'), fc.tuple(settings, kind), (name, changes) => {
+    fc.property(fc.constantFrom('poison', 'outage'), fc.tuple(settings, kind, parking), (name, changes) => {
       const { result, hasSkipped } = drill(name, changes);
       expect(drill(name, changes, true)).toEqual({ result, hasSkipped: false });
       if (hasSkipped) skipped++;
@@ -48,6 +49,11 @@ test('skipping alike retries changes no verdict, figure, story or chart', () => 
     { seed: 1, numRuns: 40 },
   );
   expect(skipped).toBeGreaterThan(15);
+});
+
+test('retries are skipped without a DLQ, too', () => {
+  const changes = [NO_DLQ, { 'JobsAge.EvaluationPeriods': 120 }];
+  expect(drill('outage', changes)).toEqual({ ...drill('outage', changes, true), hasSkipped: true });
 });
 
 test.each([

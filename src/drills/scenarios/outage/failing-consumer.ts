@@ -42,8 +42,9 @@ export function* failingConsumer(drilled: DrilledQueue, baseline: AlarmBaseline)
   const unknownsOfTraffic = yield* sendUntilPaged(outage);
   const isPagedAndParked = (): boolean => pager.hasPaged && messages.firstParked !== undefined;
   const isOver = (): boolean => messages.firstLost !== undefined || isPagedAndParked();
-  yield* skipAlikeRetries(run, isOver);
-  yield* run.waitThroughRetries(isOver);
+  const retriesEndAt = run.retriesEndAt();
+  yield* skipAlikeRetries(run, isOver, retriesEndAt);
+  yield* run.waitThroughRetries(isOver, retriesEndAt);
 
   const pagedAfter = pager.firstPage()?.after ?? null;
   const parkedAfter = messages.firstParked ? run.secondsAt(messages.firstParked.parkedAt!) : null;

@@ -33,6 +33,8 @@ interface Rhythm {
 /** Sends the outage's traffic from its beginning to some time within the limits, and skips as much of it as it can. */
 export function* skipSteadyStretch(outage: Outage, limits: TrafficLimits): Steps<void> {
   const { run, traffic } = outage;
+  const deadLetters = run.queue.deadLetterQueue;
+  if (!deadLetters) return;
   // Groups that the producers fix may not take equal turns, and a chart draws every minute.
   if (!traffic.isEven || run.queue.size > 0 || run.drilled.fixedGroups || run.chart || !isLeftAlone(run)) return;
   const rhythm = yield* findRhythm(outage, limits);
@@ -46,7 +48,6 @@ export function* skipSteadyStretch(outage: Outage, limits: TrafficLimits): Steps
   if (minutes * MINUTE < LEAST_GAIN * elapsed) return;
 
   const { emulator, events } = run;
-  const deadLetters = run.queue.deadLetterQueue!;
   const parked = minute.filter(({ type }) => type === 'dead-lettered');
   const deadLettersAtEnd = deadLetters.size + minutes * parked.length;
   const eventsBefore = events.length;
