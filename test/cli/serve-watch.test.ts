@@ -60,6 +60,24 @@ test('a function that never started does not hold back the edits of another', as
   expect(await reload()).toMatch(/^Reloaded\./);
 });
 
+test('a new function that does not start does not hold back the edit that adds it', async () => {
+  const files = { 'src/index.js': logs('v1'), 'other/index.js': "require('not-installed');" };
+  const folder = project({ 'template.json': samTemplate(RESOURCES), ...files });
+  const { reload } = await watched(join(folder, 'template.json'), '--handlers');
+  write(folder, { 'template.json': samTemplate({ ...RESOURCES, Other: samFunction({ CodeUri: 'other' }) }) });
+  expect(await reload()).toMatch(/^Reloaded\./);
+});
+
+test('an edit to the template that points a function at a missing handler does not go live', async () => {
+  const folder = project({ 'template.json': samTemplate(RESOURCES), 'src/index.js': logs('v1') });
+  const { send, printed, reload } = await watched(join(folder, 'template.json'), '--handlers');
+  await send('Jobs', 'one');
+  await printed(/v1 got one/);
+  const Fn = samFunction({ ...POLLS_JOBS, Handler: 'index.missing' });
+  write(folder, { 'template.json': samTemplate({ ...RESOURCES, Fn }) });
+  expect(await reload()).toMatch(/^Not reloaded\..*\n +Fn does not start/);
+});
+
 test('an edit to the template goes live, unless it cannot be read or deployed', async () => {
   const folder = project({ 'template.json': { Resources: { Jobs: QUEUE, Old: QUEUE } } });
   const { send, reload, depths } = await watched(join(folder, 'template.json'));

@@ -220,3 +220,11 @@ describe('an override of the age alarm', () => {
     expect(errorAfter(override)).toBe('no error');
   });
 });
+
+test('each problem has a line of its own, which names the construct', () => {
+  const props = { deliveryDelay: minutes(16), receiveMessageWaitTime: seconds(21) };
+  expect(errorOf((stack) => new SafeQueue(stack, 'Orders', props)).split('\n')).toEqual([
+    expect.stringMatching(/^\[Shop\/Orders\] deliveryDelay/),
+    expect.stringMatching(/^\[Shop\/Orders\] receiveMessageWaitTime/),
+  ]);
+});

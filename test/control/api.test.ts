@@ -107,6 +107,7 @@ test.each([
   ['traffic', { perMinute: 1 }, 400, /either the field queue or the field topic/],
   ['traffic', { queue: 'Orders', perMinute: 1, body: '' }, 400, /MessageBody/],
   ['speed', { speed: -1 }, 400, /speed is -1/],
+  ['speed', {}, 400, /speed needs the field speed/],
   ['state', {}, 405, /Use GET for state/],
   ['status', {}, 404, /Choose from: POST \/_control\/send/],
 ])('POST %s %j is refused with the cause', async (path, body, status, error) => {

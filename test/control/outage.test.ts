@@ -160,6 +160,16 @@ test('a queue that nothing redrives to is replayed to a named one, and a purge e
   expect(await shop.queue('Orders')).toMatchObject({ visible: 0, ledger: { purged: 1 } });
 });
 
+test('a queue is not replayed twice at once', async () => {
+  await start(SHOP);
+  // A task moves at most 500 messages a second, and the clock stands still.
+  const { url: QueueUrl } = await shop.queue('DeadLetters');
+  const Entries = Array.from({ length: 10 }, (_, index) => ({ Id: `${index}`, MessageBody: 'x' }));
+  for (let batch = 0; batch < 51; batch++) await sqs.sendMessageBatch({ QueueUrl, Entries });
+  await shop.post('replay', { queue: 'DeadLetters' });
+  expect((await shop.post('replay', { queue: 'DeadLetters' })).error).toMatch(/being replayed already/);
+});
+
 test('the graph gains what the API makes, under a new version', async () => {
   await start({ Orders: SHOP.Orders, DeadLetters: SHOP.DeadLetters, Sales: SHOP.Sales });
   const before = await shop.request('graph');
@@ -175,6 +185,7 @@ test('the graph gains what the API makes, under a new version', async () => {
     'Sales > Orders',
     'scratch > DeadLetters',
   ]);
+  expect(nodes.find(({ label }) => label === 'scratch').details).toEqual(['Not in the templates']);
   expect(version).not.toBe(before.version);
   expect((await shop.request('state')).graphVersion).toBe(version);
 });
@@ -190,6 +201,17 @@ test('the graph says that a declared queue was deleted, and keeps its lines when
   const { nodes, lines } = await shop.request('graph');
   expect(nodes.map(({ id }) => id)).toEqual(expect.arrayContaining(lines.flatMap(({ from, to }) => [from, to])));
   expect(await shop.queue('orders')).toMatchObject({ consumer: 'normal' });
+});
+
+test('the same problem on two queues is two events', async () => {
+  const Queue = resource('SQS::Queue', { MessageRetentionPeriod: 60 });
+  await start({ First: Queue, Second: Queue });
+  for (const queue of ['First', 'First', 'Second']) await shop.post('send', { queue, body: 'x' });
+  await shop.post('advance', { by: '2m' });
+  expect((await shop.request('events')).events).toMatchObject([
+    { type: 'expired', resource: 'First', count: 2 },
+    { type: 'expired', resource: 'Second', count: 1 },
+  ]);
 });
 
 test('a flood of logs pushes no page out of the events', async () => {
@@ -210,6 +232,15 @@ test('a wait for events ends with the first new one', async () => {
   await start(SHOP);
   const { version } = await shop.request('events');
   const waiting = shop.request(`events?after=${version}&wait=20`);
+  await setMode('stopped');
+  expect((await waiting).events).toMatchObject([{ text: 'its consumer was stopped' }]);
+});
+
+test('a wait for events goes on while there is no new one', async () => {
+  await start(SHOP);
+  const { version } = await shop.request('events');
+  const waiting = shop.request(`events?after=${version}&wait=20`);
+  await shop.request(`events?after=${version}&wait=0.2`);
   await setMode('stopped');
   expect((await waiting).events).toMatchObject([{ text: 'its consumer was stopped' }]);
 });

@@ -89,6 +89,50 @@ test('a drill names only what bears on it', () => {
   });
 });
 
+test("an outage that loses what it has parked names the dead-letter queue's retention", () => {
+  const template = stackWith(REPEAT_ALARM, { 'Parked.MessageRetentionPeriod': 60 });
+
+  const [outage] = failuresOf(template, { drills: ['outage'] });
+
+  expect(namesOf(outage)).toContain('dlq-retention-short Parked');
+});
+
+test('an outage that pages nobody names a short retention too, which would end it in a loss', () => {
+  const template = stackWith(REPEAT_ALARM, {
+    JobsAge: undefined,
+    ParkedDepth: undefined,
+    ParkedGrowth: undefined,
+    'Jobs.MessageRetentionPeriod': 72_000,
+  });
+
+  const [outage] = failuresOf(template, { drills: ['outage'] });
+
+  expect(namesOf(outage)).toContain('retention-short Jobs');
+});
+
+test('a fault that stops all processing is a cure of the poison drill too, unlike a lesser fault of delivery', () => {
+  const template = stackWith(REPEAT_ALARM, FROM_TOPIC, {
+    'Feed.RedrivePolicy': undefined,
+    'Runner.ReservedConcurrentExecutions': 0,
+  });
+
+  expect(failuresOf(template, { drills: ['poison'] }).map(namesOf)).toEqual([['reserved-concurrency-zero Runner']]);
+});
+
+test('two mappings of one function that have the same fault each cure their own queue', () => {
+  const template = stackWith(REPEAT_ALARM, {
+    Other: queue({ VisibilityTimeout: 120, RedrivePolicy: { deadLetterTargetArn: arn('Parked'), maxReceiveCount: 3 } }),
+    OtherTrigger: mapping('Other', 'Runner', { FunctionResponseTypes: undefined }),
+    'Trigger.FunctionResponseTypes': undefined,
+    'RunnerRole.Policies.0.PolicyDocument.Statement.0.Resource': '*',
+  });
+
+  expect(failuresOf(template, { drills: ['poison'] }).map(namesOf)).toEqual([
+    ['no-partial-batch-response Trigger'],
+    ['no-partial-batch-response OtherTrigger'],
+  ]);
+});
+
 test("a queue is not given its neighbour's cures, although they share a DLQ and a function", () => {
   const template = stackWith(REPEAT_ALARM, {
     'JobsAge.Threshold': 28_800,

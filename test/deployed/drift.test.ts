@@ -62,6 +62,30 @@ describe('check and drill', () => {
     expect(open).toEqual([expect.stringContaining(`its ${setting} was changed outside CloudFormation`)]);
   });
 
+  test.each([
+    ['DelaySeconds', '60'],
+    ['ReceiveMessageWaitTimeSeconds', '20'],
+    ['KmsDataKeyReusePeriodSeconds', '60'],
+    ['MaximumMessageSize', '1024'],
+  ])('judge the live %s', async (setting, value) => {
+    const { open, stderr } = await checked(await shopWith({ [setting]: value }));
+
+    expect(open).toEqual([]);
+    expect(stderr).toContain(`${setting} of Orders was changed outside CloudFormation. Its live value is judged.`);
+  });
+
+  test('do not take a setting under an undecided condition for one that was changed by hand', async () => {
+    const Conditions = { IsSlow: { 'Fn::Equals': ['{{resolve:secretsmanager:pace}}', 'slow'] } };
+    const Orders = queue({ DelaySeconds: { 'Fn::If': ['IsSlow', 60, 5] } });
+    const world = await accountWith({
+      stacks: { shop: { template: { Conditions, Resources: { Orders } } } },
+      queues: { 'shop-Orders-X1': { DelaySeconds: '60' } },
+    });
+    const { open, stderr } = await checked(world);
+
+    expect(stderr + open).not.toContain('was changed outside CloudFormation');
+  });
+
   test('list a queue that may not be read as not checked', async () => {
     const world = await shopWith();
     world.deny('sqs:GetQueueAttributes');

@@ -24,6 +24,13 @@ describe('parameters', () => {
     expect(messagesOf(await json(...CHECK, '--parameter', 'Time=900'))).not.toMatch(TOO_SHORT);
   });
 
+  test('AWS::StackId is that of the deployed stack', async () => {
+    const Conditions = { IsShop: { 'Fn::Equals': [ref('AWS::StackId'), stackId('shop')] } };
+    const template = { Conditions, Resources: polled({ 'Fn::If': ['IsShop', 17, 900] }) };
+    const { json } = await accountWith({ stacks: { shop: { template } } });
+    expect(messagesOf(await json(...CHECK))).toMatch(TOO_SHORT);
+  });
+
   test('one of an SSM type has the value that was resolved, and SSM is not asked', async () => {
     const { json, callsOf } = await accountWith({ stacks: { shop: withParameter({ Type: SSM_TYPE }, ['/t', '17']) } });
     expect(messagesOf(await json(...CHECK))).toMatch(TOO_SHORT);
@@ -217,4 +224,22 @@ describe('what cannot be judged', () => {
   ])('%j is refused before any call', async (args, message) => {
     expect(await cli(...args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
   });
+});
+
+test("a file's name is not taken for a stack's", async () => {
+  const { run, callsOf } = await accountWith({ stacks: { shop: { template: { Resources: polled(900) } } } });
+  expect(await run('check', '--deployed', 'infra/shop.yaml')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('To read a file, leave out --deployed'),
+  });
+  expect(callsOf('cloudformation:GetTemplate')).toEqual([]);
+});
+
+test('the report lists what was read for each stack', async () => {
+  const template = { Resources: polled(900) };
+  const { json } = await accountWith({ stacks: { shop: { template }, mail: { template } } });
+  expect((await json(...CHECK, '--deployed', 'mail')).files.read).toEqual([
+    expect.stringContaining('mail'),
+    expect.stringContaining('shop'),
+  ]);
 });

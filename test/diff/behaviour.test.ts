@@ -3,7 +3,7 @@ import { Template } from 'aws-cdk-lib/assertions';
 import { Code, Function, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { Queue } from 'aws-cdk-lib/aws-sqs';
-import { arn, changes, DAY, mapping, watchedQueue, without } from './stacks';
+import { arn, changes, DAY, mapping, queue, watchedQueue, without } from './stacks';
 import { SafeQueue } from '../../src';
 import { diff, isUnsafe } from '../../src/diff';
 import { topologyFrom } from '../support/topology';
@@ -25,6 +25,61 @@ describe('settings and wiring', () => {
   test('a queue that is no longer retained is unsafe', () => {
     expect(changes(SOUND, { ...SOUND, Orders: { ...SOUND.Orders, DeletionPolicy: 'Delete' } }, 'setting')).toEqual([
       expect.stringMatching(/^unsafe: Retention on delete of Orders: on → off/),
+    ]);
+  });
+
+  test('a queue whose dead letters go elsewhere names both queues', () => {
+    const RedrivePolicy = { deadLetterTargetArn: arn('Parked'), maxReceiveCount: 5 };
+    const after = { ...watchedQueue('Orders', { RedrivePolicy }), Parked: SOUND.OrdersDead };
+    expect(changes(SOUND, after, 'wiring')).toEqual([
+      'neutral: Orders sends dead letters to Parked in place of OrdersDead.',
+    ]);
+  });
+
+  test('a change from one outside dead-letter queue to another is told', () => {
+    const parkingIn = (name: string) => {
+      const deadLetterTargetArn = `arn:aws:sqs:us-east-1:111122223333:${name}`;
+      return watchedQueue('Orders', { RedrivePolicy: { deadLetterTargetArn, maxReceiveCount: 5 } });
+    };
+    expect(changes(parkingIn('old'), parkingIn('new'), 'wiring')).toEqual([
+      expect.stringMatching(/:new in place of .*:old\.$/),
+    ]);
+  });
+
+  test('a queue that loses its dead-letter queue is ranked as a loss of messages', () => {
+    const after = watchedQueue('Orders', { RedrivePolicy: undefined });
+    expect(diff(topologyFrom(SOUND), topologyFrom(after), { drills: false }).changes).toContainEqual(
+      expect.objectContaining({ kind: 'wiring', impact: 'lost' }),
+    );
+  });
+
+  test('the references inside a new item are shown by their labels', () => {
+    const sendingTo = (...names: string[]) => {
+      const Targets = names.map((name) => ({ Id: `To${name}`, Arn: arn(name) }));
+      return {
+        ...SOUND,
+        Sales: { Type: 'AWS::Events::Rule', Properties: { ScheduleExpression: 'rate(1 hour)', Targets } },
+      };
+    };
+    expect(changes(sendingTo('Orders'), sendingTo('Orders', 'OrdersDead'), 'setting')).toEqual([
+      expect.stringContaining('"Arn":"OrdersDead"'),
+    ]);
+  });
+
+  test('an alarm that gets another logical ID is said to be replaced', () => {
+    const after = { ...without(SOUND, 'OrdersAgeAlarm'), Late: SOUND.OrdersAgeAlarm };
+    expect(changes(SOUND, after, 'resource')).toEqual([
+      expect.stringMatching(/^neutral: .*OrdersAgeAlarm is replaced/),
+    ]);
+  });
+
+  test.each([
+    ['ReceiveMessageWaitTimeSeconds', 20, '0 s → 20 s'],
+    ['FifoThroughputLimit', 'perMessageGroupId', 'perQueue → perMessageGroupId'],
+  ])('a first %s is compared with the default of SQS', (property, value, told) => {
+    const fifo = (more = {}) => ({ Orders: queue({ FifoQueue: true, DeduplicationScope: 'messageGroup', ...more }) });
+    expect(changes(fifo(), fifo({ [property]: value }), 'setting')).toEqual([
+      `neutral: ${property} of Orders: ${told}.`,
     ]);
   });
 

@@ -104,6 +104,16 @@ test('a function takes one EventInvokeConfig', () => {
   expect(renamed(resource('AWS::Lambda::EventInvokeConfig', config))).toEqual(FAILS);
 });
 
+test('two functions cannot swap their EventInvokeConfigs, since each still has its old one', () => {
+  const config = (FunctionName: string) =>
+    resource('AWS::Lambda::EventInvokeConfig', { FunctionName, Qualifier: '$LATEST' });
+  const found = hazards(
+    { First: config('mail'), Second: config('sales') },
+    { First: config('sales'), Second: config('mail') },
+  );
+  expect(found).toEqual([...FAILS, ...FAILS]);
+});
+
 test('a logical ID cannot change its type', () => {
   const alarm = (type: string) => ({ Alarm: resource(`AWS::CloudWatch::${type}`, {}) });
   expect(hazards(alarm('Alarm'), alarm('CompositeAlarm'))).toEqual(FAILS);

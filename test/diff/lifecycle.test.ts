@@ -79,6 +79,9 @@ describe('replacement', () => {
     expect(lifecycle(template('${Env}-orders'), template('live-orders'))).toEqual([
       expect.stringMatching(/may be replaced.*from \$\{Env\}-orders to live-orders/),
     ]);
+    expect(lifecycle({ Orders: queue() }, template('${Env}-orders'))).toEqual([
+      expect.stringMatching(/is replaced.*from a generated one to \$\{Env\}-orders/),
+    ]);
   });
 
   test('a replaced topic is worse, but holds no messages to lose', () => {

@@ -43,6 +43,12 @@ describe('a policy resource that leaves while its queue stays', () => {
     expect(policyChanges({ ...JOBS, ...before }, { ...JOBS, ...after })).toEqual([expect.stringMatching(expected)]);
   });
 
+  test('one that also granted access is not said to have only required TLS', () => {
+    const fixesOf = (Old: object) =>
+      diff(topologyFrom({ ...JOBS, Old }), topologyFrom(JOBS), { drills: false }).changes.map(({ fix }) => fix);
+    expect(fixesOf(GRANTING)).not.toEqual(fixesOf(TLS_ONLY));
+  });
+
   test('one that only required TLS comes with the upgrade step', () => {
     const { changes: found } = diff(topologyFrom({ ...JOBS, Old: TLS_ONLY }), topologyFrom(JOBS), { drills: false });
     expect(found.filter(({ kind }) => kind === 'policy')).toMatchObject([

@@ -1,4 +1,5 @@
 import { DAY, handler, queue, watchedQueue } from './stacks';
+import { Unknown } from '../../src/aws/unknown';
 import { diff } from '../../src/diff';
 import { topologyOf } from '../../src/template';
 
@@ -28,6 +29,16 @@ test('the loss of a queue that only production has is unsafe', () => {
   expect(told(before, staged({ Orders: queue() }))).toContainEqual(
     expect.stringMatching(/^unsafe: Audit is deleted.* This holds with Stage=prod\.$/),
   );
+});
+
+test('where production cannot be resolved, each queue is listed as not compared', () => {
+  const side = staged({ Orders: queue() });
+  const topology = new Unknown({ kind: 'production-unreadable', problem: 'a cycle' });
+  jest.spyOn(side, 'production').mockReturnValue({ valuesByStack: new Map(), topology });
+
+  expect(diff(side, side, { drills: false }).notCompared).toMatchObject([
+    { part: { label: 'Orders' }, cause: { kind: 'production-unreadable' } },
+  ]);
 });
 
 test('a change that both environments have is told once', () => {

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { EMAIL, onlyGains, project } from './project';
 import { cli, cliIn } from '../support/cli';
+import { stackWith } from '../support/sound-stack';
 
 const BARE = '# Orders\nResources:\n  Jobs:\n    Type: AWS::SQS::Queue\n';
 const bare = (name = 'template.yaml') => project({ [name]: BARE });
@@ -145,4 +146,27 @@ test.each([
   const { exitCode, stderr } = await cli('check', mine.path(), ...flags);
   expect([exitCode, mine.text()]).toEqual([2, BARE]);
   expect(stderr).toContain(message);
+});
+
+test('the report says that a new address must be confirmed, and that a template has outgrown a request', async () => {
+  // CloudFormation takes a template body of at most 51,200 bytes.
+  const mine = project({ 'template.yaml': `${BARE}# `.padEnd(51_199, 'x') + '\n' });
+  const { stdout } = await cli('check', mine.path(), '--fix', ...EMAIL);
+  const report = stdout.replace(/\s+/g, ' ');
+  expect(report).toContain('AWS mails on-call@example.com a link');
+  expect(report).toContain('grows past 51,200 bytes');
+  expect((await cli('check', bare().path(), '--fix', ...EMAIL)).stdout).not.toContain('51,200');
+});
+
+test('the report gives the old value of a property only if it had one', async () => {
+  const { Resources } = stackWith({ 'Jobs.VisibilityTimeout': 10, 'Parked.MessageRetentionPeriod': undefined });
+  const { stdout } = await cli(
+    'check',
+    project({ 'template.json': { Resources } }).path(),
+    '--fix',
+    '--fail-on',
+    'warning',
+  );
+  expect(stdout).toMatch(/Jobs\.VisibilityTimeout to 120 \(was 10\)$/m);
+  expect(stdout).toMatch(/Parked\.MessageRetentionPeriod to 1209600$/m);
 });

@@ -67,6 +67,28 @@ test('a dead-letter queue follows the type, key, tags and condition of its sourc
   expect(files[0].added.map((id) => resources[id].Condition)).toEqual(Array(5).fill('IsLive'));
 });
 
+test('a dead-letter queue that nothing reads gets the alarm that a new one would', async () => {
+  const RedrivePolicy = { deadLetterTargetArn: arn('Parked'), maxReceiveCount: 5 };
+  const mine = one({ Jobs: plainQueue({ RedrivePolicy }), Parked: plainQueue() });
+  await mine.fix(...EMAIL, '--rule', 'no-dlq-alarm');
+  expect(mine.resources().ParkedDepthAlarm.Properties).toMatchObject({ MetricName: t.DEPTH, Threshold: 0 });
+});
+
+test('a value that a YAML anchor shares is left', async () => {
+  const Resources = { Jobs: plainQueue({ VisibilityTimeout: 5 }), ...consumed('Jobs') };
+  const anchored = dump({ Resources }).replace('VisibilityTimeout: 5', 'VisibilityTimeout: &short 5');
+  const text = `${anchored}Metadata: { Pause: *short }\n`;
+  const mine = project({ 'template.yaml': text });
+  expect((await mine.fix()).left).toContainEqual(expect.stringMatching(/^visibility-.* Jobs: shared-anchor$/));
+  expect(mine.text()).toBe(text);
+});
+
+test('partial batch responses are left, since the handler must change too', async () => {
+  const mine = project({ 'template.json': t.stackWith({ 'Trigger.FunctionResponseTypes': undefined }) });
+  const { left } = await mine.fix('--fail-on', 'warning', '--rule', 'no-partial-batch-response');
+  expect(left).toEqual(['no-partial-batch-response Trigger: needs-handler-change']);
+});
+
 test('a topic that serves queues under different conditions has none', async () => {
   const mine = one({ Jobs: { ...plainQueue(), Condition: 'IsLive' }, Mail: plainQueue() }, IN_PRODUCTION);
   await mine.fix(...EMAIL);
@@ -202,6 +224,16 @@ describe('who is told', () => {
     });
   });
 
+  test('a queue under the same condition as the other alarms names their topic plainly', async () => {
+    const live = (each) => ({ ...each, Condition: 'IsLive' });
+    const mine = one(
+      { Jobs: live(plainQueue()), OnCall: live(paging('a')), Errors: live(otherAlarm()) },
+      IN_PRODUCTION,
+    );
+    await mine.fix();
+    expect(mine.resources().JobsAgeAlarm.Properties.AlarmActions).toEqual([ref('OnCall')]);
+  });
+
   test('a topic that reaches someone wins over one that does not, and --alerts-to over both', async () => {
     const alarms = { First: otherAlarm({ AlarmActions: [ref('Silent')] }), Second: otherAlarm() };
     const resources = { Jobs: plainQueue(), Silent: resource('SNS::Topic'), OnCall: paging('a'), ...alarms };
@@ -320,6 +352,55 @@ describe('grants', () => {
       ArnEquals: { 'aws:SourceArn': { 'Fn::Sub': source } },
       StringEquals: { 'aws:SourceAccount': ref('AWS::AccountId') },
     });
+  });
+
+  test("a topic's policy admits every alarm of its own account, and no other account's", async () => {
+    const mine = project({
+      'template.json': t.stackWith({ Policy: t.topicPolicy('OnCall', t.tlsOnly('sns:Publish')) }),
+    });
+    await mine.fix('--rule', 'alarm-topic-denied');
+    const [, ...added] = mine.resources().Policy.Properties.PolicyDocument.Statement;
+    expect(added.map(({ Principal, Condition }) => [Principal, Condition])).toEqual([
+      [{ Service: 'cloudwatch.amazonaws.com' }, { StringEquals: { 'aws:SourceAccount': ref('AWS::AccountId') } }],
+    ]);
+  });
+
+  test('a schedule whose role is declared elsewhere gets no dead-letter queue that it could not write to', async () => {
+    const Target = { Arn: arn('Jobs'), RoleArn: 'arn:aws:iam::111122223333:role/sender' };
+    const Hourly = resource('Scheduler::Schedule', {
+      ScheduleExpression: 'rate(1 hour)',
+      FlexibleTimeWindow: { Mode: 'OFF' },
+      Target,
+    });
+    const { left, files } = await one({ Jobs: plainQueue(), Hourly }).fix(
+      ...EMAIL,
+      '--fail-on',
+      'warning',
+      '--rule',
+      'no-delivery-dlq',
+    );
+    expect([left, files]).toEqual([['no-delivery-dlq Hourly: out-of-reach'], []]);
+  });
+
+  test("the key of a rule's topic admits EventBridge with no source, since it names none to KMS", async () => {
+    const mine = one({
+      Key: t.key(),
+      News: resource('SNS::Topic', {
+        KmsMasterKeyId: ref('Key'),
+        Subscription: [{ Protocol: 'sqs', Endpoint: arn('Jobs') }],
+      }),
+      NewsPolicy: t.topicPolicy('News', t.grant('events', 'sns:Publish')),
+      Jobs: plainQueue(),
+      Policy: t.queuePolicy('Jobs', t.grant('sns', 'sqs:SendMessage', ref('News'))),
+      Sales: resource('Events::Rule', {
+        EventPattern: { source: ['shop'] },
+        Targets: [{ Id: 'News', Arn: ref('News') }],
+      }),
+    });
+    await mine.fix(...EMAIL);
+    const added = mine.resources().Key.Properties.KeyPolicy.Statement.at(-1);
+    expect(added.Principal).toEqual({ Service: 'events.amazonaws.com' });
+    expect(added).not.toHaveProperty('Condition');
   });
 
   test("a schedule's role may write to its new dead-letter queue", async () => {

@@ -64,6 +64,11 @@ describe('a topic that pages someone', () => {
     expect((await cli('check', 'app.json')).stderr).toMatch(/yaml:3: no alarm notifies ops-Pagr.*mean ops-Pager\?/);
   });
 
+  test('it draws the warning in a template that has no environments too', async () => {
+    withSettings({ outside: { pagingTopics: ['OnCal'] } }, stackWith());
+    expect((await cli('check', 'app.json')).stderr).toMatch(/no alarm notifies OnCal\b/);
+  });
+
   test('may be in the template and subscribed to by hand, but CloudWatch must be able to publish', async () => {
     const byHand = { 'OnCall.Subscription': undefined };
     const settings = { outside: { pagingTopics: 'OnCall' } };

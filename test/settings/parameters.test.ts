@@ -95,6 +95,19 @@ describe('in a run', () => {
     expect(await stacksTooShort('app.json', '--config', 'ci/both.yaml', '--parameter', 'Hidden=5')).toEqual(['app']);
   });
 
+  test('a file may be for several templates', async () => {
+    inProject({
+      'stacks/mail.json': template(),
+      'stacks/orders.json': template(),
+      'stacks/sales.json': template(),
+      'short.json': hidden('5'),
+      'cdk-safe-queues.yaml': {
+        parameterFiles: [{ file: 'short.json', templates: ['stacks/mail.json', 'stacks/sales.json'] }],
+      },
+    });
+    expect(await stacksTooShort('stacks')).toEqual(['mail', 'sales']);
+  });
+
   test('a file may be for some templates alone, and then holds for their old versions too', async () => {
     inProject({
       'new/mail/mail.json': template(),

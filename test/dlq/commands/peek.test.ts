@@ -26,6 +26,31 @@ test.concurrent('peek counts by source and shape, dates the first expiry, and le
   expect([Date.parse(summary.oldest), Date.parse(summary.firstExpiry)]).toEqual([firstSent, firstSent + FOURTEEN_DAYS]);
 });
 
+test.concurrent('the oldest and the newest are those sent first and last', async () => {
+  const { dlq, clock, run } = await incident(['first']);
+  clock.advance(60);
+  await dlq.send(['last']);
+  const { oldest, newest } = JSON.parse((await run('peek', dlq.name, '--format', 'json')).stdout);
+  const sent = (await dlq.take()).map(({ Attributes }) => Number(Attributes.SentTimestamp));
+  expect([Date.parse(oldest), Date.parse(newest)]).toEqual([Math.min(...sent), Math.max(...sent)]);
+});
+
+test.concurrent('a sample of a long body is cut short', async () => {
+  const { dlq, run } = await incident(['x'.repeat(100_000)]);
+  const { stdout } = await run('peek', dlq.name, '--format', 'json', '--samples', '1');
+  expect(stdout).toContain('xxx…');
+  expect(stdout.length).toBeLessThan(10_000);
+});
+
+test.concurrent.each([
+  ['order.placed.v2', '"order.placed.v2"'],
+  ['Mail to ann@example.com', '<type>'],
+])('an event of the type %s is counted as %s', async (type, shown) => {
+  const { dlq, run } = await incident([JSON.stringify({ 'detail-type': type, detail: {} })]);
+  const { groups } = JSON.parse((await run('peek', dlq.name, '--format', 'json')).stdout);
+  expect(groups).toMatchObject([{ key: `EventBridge ${shown} {}` }]);
+});
+
 test.concurrent.each(['text', 'json'])('in %s, no value is shown unless it is asked for', async (format) => {
   const bodies = [
     '{"card":"secret"}',
