@@ -56,10 +56,16 @@ const TOLD_OF_ITS_OWN_ALARMS = {
   JobsPolicy: queuePolicy('Jobs', grant('sns', 'sqs:SendMessage', ref('OnCall'))),
   Feed: resource('SNS::Subscription', { TopicArn: ref('OnCall'), Protocol: 'sqs', Endpoint: arn('Jobs') }),
 };
+const SLOW_BACKLOG_ALARM = {
+  'Jobs.MessageRetentionPeriod': 7200,
+  JobsAge: alarm('Jobs', DEPTH, 50, { EvaluationPeriods: 100 }),
+};
 const SLOW_FUNCTION = { 'Runner.Timeout': 900, 'Jobs.VisibilityTimeout': 5400, 'Trigger.BatchSize': 1 };
 
 test.each([
   ['an alarm adds a message to the backlog', TOLD_OF_ITS_OWN_ALARMS, { processingTime: 1.5 }],
+  ['a maximum concurrency splits the waves', { 'Trigger.ScalingConfig': { MaximumConcurrency: 7 } }, { rate: 0.2 }],
+  ['a backlog alarm is within reach, but too slow', SLOW_BACKLOG_ALARM, {}],
   ['the drain uses up the concurrency of the account', SLOW_FUNCTION, { rate: 0.25, processingTime: 600 }],
 ])('the figures are those of the full run when %s', (_, change, options) => {
   expect(outage([change], options).result).toEqual(outage([change], { ...options, charts: true }).result);

@@ -84,6 +84,13 @@ test('skipping the minutes that repeat changes no result, and no alarm', () => {
   expect(skipped).toBeGreaterThan(5);
 });
 
+test('an alarm that needs nearly all the dead letters pages at the same moment', () => {
+  const Witness = alarm('Jobs', 'ApproximateNumberOfMessagesNotVisible', 5, SILENT);
+  const change = { ParkedDepth: alarm('Parked', DEPTH, 450), Witness };
+  expect(skipsWithoutTrace([change])).toBe(true);
+  expect(outage([change], {}).result.figures.failingPagedAfter).toBeGreaterThan(450 * 60);
+});
+
 const LONG_ALARMS = { 'JobsAge.EvaluationPeriods': 600, 'ParkedDepth.EvaluationPeriods': 600 };
 
 test('the traffic reaches its limit on events at the same moment', () => {

@@ -162,6 +162,24 @@ test('an alarm on a queue that is quiet for hours changes state just when its po
   );
 });
 
+test("an hour's sum of the depth falls to the threshold while the minutes with a message leave the period", () => {
+  const run = emulated({
+    Queue: resource('SQS::Queue'),
+    OnCall: resource('SNS::Topic'),
+    Alarm: alarmOn('Queue', DEPTH, 10, { Period: 3600, Statistic: 'Sum' }),
+  });
+  run.queue().send({ body: 'waiting' });
+  run.clock.advance(180 * MINUTE);
+  run.queue().purge();
+  run.clock.advance(DAY);
+  // The depth was 1 in minutes 1 to 180. The period that ends at minute 230 holds only the last ten of them.
+  expect(run.events('alarm-changed').map(({ at, state }) => [at / 60_000, state])).toEqual([
+    [1, 'OK'],
+    [11, 'ALARM'],
+    [230, 'OK'],
+  ]);
+});
+
 test.each([
   [1, 1440],
   [1440, 7],
