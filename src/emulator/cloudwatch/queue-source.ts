@@ -49,7 +49,7 @@ interface QueueSample extends MetricSample {
 /** A queue's metrics. They stop after six hours with no message and no poller, and are slow to start again. */
 export class QueueSource extends MetricSource<QueueSample> {
   /** How many visible messages the metrics count besides the queue's own: those that a drill counts and never sends. */
-  public unsent: () => number = () => 0;
+  public unsent?: () => number;
   private recordsSizes = false;
   private recordsTenants = false;
   private sizes?: number[];
@@ -102,7 +102,7 @@ export class QueueSource extends MetricSource<QueueSample> {
   protected sample({ minute, counts }: MetricSample): QueueSample {
     const { queue, sizes } = this;
     const { visible, inFlight, delayed, oldestArrival, order } = queue.store;
-    const all = { visible: visible + this.unsent(), inFlight, delayed, oldestArrival };
+    const all = { visible: visible + (this.unsent?.() ?? 0), inFlight, delayed, oldestArrival };
     const noisy = this.recordsTenants ? order.noisyTenants : [];
     const quiet = noisy.length > 0 ? this.backlogWithout(noisy) : all;
     const activeFrom = this.activeFrom(minute);

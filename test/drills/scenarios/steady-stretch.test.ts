@@ -76,7 +76,7 @@ test('skipping the minutes that repeat changes no result, and no alarm', () => {
   let skipped = 0;
   fc.assert(
     fc.property(stacks, fc.constantFrom(undefined, undefined, 0.05), ([settings, kind], rate) => {
-      const withoutFunction = kind === POLLED && settings.Witness.Properties['Namespace'] === 'AWS/Lambda';
+      const withoutFunction = kind === POLLED && JSON.stringify(settings.Witness).includes('AWS/Lambda');
       if (skipsWithoutTrace([settings, kind, withoutFunction ? { Witness: undefined } : {}], { rate })) skipped++;
     }),
     { seed: 1, numRuns: 16 },

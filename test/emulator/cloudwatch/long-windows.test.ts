@@ -137,7 +137,7 @@ test('an alarm on a queue that is quiet for hours changes state just when its po
       }
       run.clock.advance(2 * DAY);
 
-      const source = run.queue().world['metrics'].ofQueue(run.queue());
+      const source = run.emulator.metrics.ofQueue(run.queue());
       const published = Array.from({ length: 1 + run.clock.now / 60_000 }, (_, minute) => {
         const values: number[] = [];
         source.collect(metric, minute, values);

@@ -49,7 +49,7 @@ export function smallScaleFor(drilled: DrilledQueue): BacklogScale | undefined {
 /** Whether the finished run went as it would have with every message. */
 export function wentAsInFull({ messages }: DrillRun, { drain }: BacklogScale): boolean {
   if (messages.firstLost && messages.all.every(({ receives }) => receives === 0)) return true;
-  // A throttle splits a wave, and a batch that returns to the queue may be mixed with others. One message shows neither.
+  // A throttle splits a wave, and a batch that returns may be mixed with others. One message shows neither.
   if (!drain || (drain.batchesEach > 1 && messages.throttles > 0)) return false;
   return messages.all.every(({ receives, deletedAt }) => receives === 1 && deletedAt !== undefined);
 }
