@@ -71,6 +71,20 @@ test('--format json says where everything is in one line, and then gives an even
   expect(story).toMatchObject({ complete: true, steps: [{ at: 0 }, { at: 60 }] });
 });
 
+test('the first line of JSON says that it is ready, also when an alarm changes state at the start', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'serve-'));
+  const path = join(folder, 'template.json');
+  const Always = { Type: 'AWS::CloudWatch::CompositeAlarm', Properties: { AlarmName: 'always', AlarmRule: 'TRUE' } };
+  writeFileSync(path, JSON.stringify({ Resources: { Always } }));
+  const { printed, stop } = await serve(path, '--format', 'json', '--speed', '0');
+  const [first, second] = (await printed(/"state".*\n/)).split('\n');
+  await stop();
+  rmSync(folder, { recursive: true });
+
+  expect(JSON.parse(first)).toHaveProperty('endpoint');
+  expect(JSON.parse(second)).toMatchObject({ resource: 'Always', state: 'ALARM' });
+});
+
 test('chaos disturbs a queue in the same way for the same seed', async () => {
   const sent = [...'abcdefghijklmnopqrst'];
   async function received(...options: string[]) {

@@ -58,7 +58,10 @@ function textOutput({ stdout }: Io, handlers?: HandlerWording): ServeOutput {
 
 /** One JSON object a line. The first says that the server is ready. */
 function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOutput {
-  const write = (value: object): void => void stdout.write(`${JSON.stringify(value)}\n`);
+  const print = (value: object): void => void stdout.write(`${JSON.stringify(value)}\n`);
+  // A composite alarm takes its first state before the server listens.
+  let untilReady: object[] | undefined = [];
+  const write = (value: object): void => (untilReady ? void untilReady.push(value) : print(value));
   return {
     ready(emulator, { endpoint, console: consoleUrl, exposure, deployErrors }, runner) {
       for (const error of deployErrors) {
@@ -66,7 +69,7 @@ function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOut
       }
       for (const note of runner?.notes ?? []) stderr.write(`note: ${printable(note)}\n`);
       const notRunning = (runner && handlers?.notRunning(runner)) ?? [];
-      write({
+      print({
         endpoint,
         console: consoleUrl,
         control: endpoint + CONTROL_PATH,
@@ -79,6 +82,8 @@ function jsonOutput({ stdout, stderr }: Io, handlers?: HandlerWording): ServeOut
         })),
         notChecked: [...notRunning.map(([resource, reason]) => ({ resource, reason })), ...notCheckedIn(emulator)],
       });
+      untilReady?.forEach(print);
+      untilReady = undefined;
     },
     event(event, emulator) {
       const entry = handlers?.entryOf(event);
