@@ -1,15 +1,13 @@
 /** `check`, `drill` and `serve` on templates of awkward shapes, each against an ordinary one with as many queues. */
-import { spawn, spawnSync } from 'node:child_process';
-import { on, once } from 'node:events';
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
-import { ENVIRONMENT, timeOf } from './growth/job';
+import { timeOf } from './growth/job';
 import { AWKWARD_SHAPES, awkwardTemplate } from './support/awkward-templates';
 import { CLI } from './support/cli';
 import { printTable, time } from './support/measure';
+import { serving } from './support/serving';
 
 /** Sixty work queues fill a template. */
 const QUEUES = { check: 60, drill: 60, serve: 10 };
@@ -31,38 +29,19 @@ function run(command: 'check' | 'drill', shape: string): number {
   });
 }
 
-/** Reads what `serve` prints until it gives its address, and discards the rest. */
-async function endpointIn(output: Readable): Promise<string> {
-  for await (const [line] of on(createInterface({ input: output }), 'line', { close: ['close'] })) {
-    const { endpoint } = JSON.parse(line);
-    if (endpoint) return endpoint;
-  }
-  throw new Error('serve ended before it was ready.');
-}
-
 /**
  * The time that `serve` takes for a day in which each queue gets a message a minute. A fast clock runs the same timers,
  * so `--speed` keeps up for as long as its day lasts longer than this.
  */
-async function serveOneDay(shape: string): Promise<number> {
-  const args = [CLI, 'serve', write(shape, QUEUES.serve), '--format', 'json', '--port', '0', '--speed', '0'];
-  const child = spawn(process.execPath, args, { env: ENVIRONMENT, stdio: ['ignore', 'pipe', 'inherit'] });
-  const exited = once(child, 'exit');
-  try {
-    const endpoint = await endpointIn(child.stdout);
-    const control = async (path: string, body: object): Promise<void> => {
-      const response = await fetch(`${endpoint}/_control/${path}`, { method: 'POST', body: JSON.stringify(body) });
-      if (!response.ok) throw new Error(`serve failed on "${shape}": ${await response.text()}`);
-    };
+function serveOneDay(shape: string): Promise<number> {
+  write(shape, QUEUES.serve);
+  return serving(directory, [], async ({ control }) => {
     for (let n = 0; n < QUEUES.serve; n++) {
       await control('consumer', { queue: `Work${n}`, mode: 'stand-in' });
       await control('traffic', { queue: `Work${n}`, perMinute: 1 });
     }
-    return await timeOf(() => control('advance', { by: '1d' }));
-  } finally {
-    child.kill('SIGINT');
-    await exited;
-  }
+    return timeOf(() => control('advance', { by: '1d' }));
+  });
 }
 
 async function compareShapes(): Promise<void> {
