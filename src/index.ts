@@ -17,4 +17,5 @@ export * from './constructs/fargate-worker/fargate-worker';
 export * from './constructs/fargate-worker/props';
 export * from './constructs/idempotency-table';
 export * from './nag/report';
+export * from './nag/props';
 export * from './nag/safe-queue-checks';

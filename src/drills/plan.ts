@@ -12,7 +12,7 @@ import { poison } from './scenarios/poison';
 import { slow } from './scenarios/slow';
 import { DeployErrorsByQueue } from './verdict/deploy-errors';
 import { Drill } from './verdict/observation';
-import { unreadBoundariesIn } from '../topology/access/boundaries';
+import { unreadBoundariesIn } from '../topology/access/unread-boundaries';
 import { isAskedAbout } from '../topology/background';
 import { backoffAt } from '../topology/backoff';
 import { oncePerTopology } from '../topology/derived';

@@ -1,8 +1,8 @@
 import { IConstruct } from 'constructs';
 import { pastAppWideFilter } from './app-wide';
 import { CheckInputs, checkScope, checkTemplates, readCheckInputs } from './check-scope';
+import { SafeQueueChecksProps } from './props';
 import { QueueChecksReport } from './report';
-import type { SafeQueueChecksProps } from './safe-queue-checks';
 import { findingsAsViolations, notCheckedAsViolation, violationText } from './violations';
 import { printable } from '../common/text';
 import { atLeast, CheckResult, PACK_NAME, RULES, Severity } from '../rules';

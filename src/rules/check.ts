@@ -9,7 +9,7 @@ import { ruleIdIn } from './waivers';
 import { causeKey } from '../aws/cause';
 import { isKnown, describePlaceholders, Unknown } from '../aws/unknown';
 import { Part, Topology, Waiver } from '../topology';
-import { unreadBoundariesIn } from '../topology/access/boundaries';
+import { unreadBoundariesIn } from '../topology/access/unread-boundaries';
 import { listFacts } from '../topology/facts';
 import { unjudgedIn } from '../topology/handovers';
 import { Objectives, ObjectivesOf, resolveObjectives } from '../topology/objectives';

@@ -1,10 +1,8 @@
 /** What follows from the permissions boundary of a role. */
 import { AccessFault, Attempt, callerId, callerName } from './attempt';
 import { Denial } from '../../aws/iam/access';
-import { Unknown } from '../../aws/unknown';
 import { manualStep } from '../../fixes';
-import { sendingRolesOf } from '../producers';
-import { Gap, Topology } from '../topology';
+import { Topology } from '../topology';
 
 /** @param actions All that the boundary keeps out. */
 export function boundaryFault(
@@ -24,19 +22,4 @@ export function boundaryFault(
       `that does not allow ${actions.join(', ')} on ${target}`,
     fix: manualStep('widen-boundary'),
   };
-}
-
-/** The roles that send or consume under a boundary that cannot be read. */
-export function unreadBoundariesIn(topology: Topology): Gap[] {
-  const bounded = topology.all('role').filter(({ boundary }) => boundary instanceof Unknown);
-  if (bounded.length === 0) return [];
-  const queues = topology.all('queue');
-  const users = new Set([
-    ...queues.flatMap((queue) => topology.consumersOf(queue)).map((consumer) => topology.roleArnOf(consumer)),
-    ...[...queues, ...topology.all('topic')].flatMap((each) => sendingRolesOf(each, topology)).map(({ arn }) => arn),
-    ...topology.all('route').flatMap(({ sender }) => ('roleArn' in sender ? sender.roleArn : [])),
-  ]);
-  return bounded
-    .filter(({ arn }) => users.has(arn))
-    .map((role) => new Gap(role, { kind: 'boundary-unread', because: (role.boundary as Unknown).cause }));
 }
