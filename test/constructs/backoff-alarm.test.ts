@@ -35,6 +35,7 @@ async function run(minutes, bodiesAt) {
 
 test.each([
   ['steady traffic', () => ['bad']],
+  ['three messages', (minute) => (minute === 0 ? Array(3).fill('bad') : [])],
   ['one burst', (minute) => (minute === 0 ? Array(20).fill('bad') : [])],
 ])('a consumer that fails all of %s pages within 15 minutes', async (_, bodiesAt) => {
   expect((await run(15, bodiesAt)).alarm(alarm)).toHavePaged('on-call@example.com');

@@ -145,3 +145,16 @@ test("a queue is not given its neighbour's cures, although they share a DLQ and 
 
   expect(ofJobs.map(namesOf)).toEqual([['pages-late JobsAge']]);
 });
+
+test("a neighbour's thin margin is no cure, although its finding names the function that they share", () => {
+  const template = stackWith(REPEAT_ALARM, {
+    'Jobs.RedrivePolicy.maxReceiveCount': 5,
+    Other: queue({ VisibilityTimeout: 30, RedrivePolicy: { deadLetterTargetArn: arn('Parked'), maxReceiveCount: 5 } }),
+    OtherTrigger: mapping('Other', 'Runner'),
+    'RunnerRole.Policies.0.PolicyDocument.Statement.0.Resource': '*',
+  });
+
+  const ofJobs = failuresOf(template, { drills: ['outage'] }).filter((failure) => failure.queue.logicalId === 'Jobs');
+
+  expect(ofJobs.map(namesOf)).toEqual([['retries-too-brief Jobs']]);
+});

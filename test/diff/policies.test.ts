@@ -44,9 +44,22 @@ describe('a policy resource that leaves while its queue stays', () => {
   });
 
   test('one that also granted access is not said to have only required TLS', () => {
-    const fixesOf = (Old: object) =>
-      diff(topologyFrom({ ...JOBS, Old }), topologyFrom(JOBS), { drills: false }).changes.map(({ fix }) => fix);
-    expect(fixesOf(GRANTING)).not.toEqual(fixesOf(TLS_ONLY));
+    const overTls = { ...grant('sns', 'sqs:SendMessage'), Condition: { Bool: { 'aws:SecureTransport': 'true' } } };
+    expect(policyChanges({ ...JOBS, Old: queuePolicy('Jobs', overTls) }, JOBS)).toEqual([
+      expect.stringContaining('with the grants and denials that anything outside these templates relies on'),
+    ]);
+  });
+
+  test('a topic that feeds only another queue is not said to be cut off', () => {
+    const Feed = resource('SNS::Subscription', { TopicArn: ref('News'), Protocol: 'sqs', Endpoint: arn('Mail') });
+    const rest = {
+      ...JOBS,
+      ...SUBSCRIBED,
+      Feed,
+      Mail: queue(),
+      MailPolicy: queuePolicy('Mail', grant('sns', 'sqs:SendMessage')),
+    };
+    expect(policyChanges({ ...rest, Old: GRANTING }, rest)).toEqual([expect.not.stringContaining('News')]);
   });
 
   test('one that only required TLS comes with the upgrade step', () => {

@@ -96,6 +96,15 @@ test.each([
   expect(() => edited(yaml(...lines), setting(5))).toThrow(blocked);
 });
 
+test.each([
+  ['a blank line', '\n'],
+  ['nothing', ''],
+])('puts %s before a new resource where the file does', (_name, gap) => {
+  const text = `${yaml()}${gap}  R:\n    Type: T\n`;
+  const revised = edited(text, (draft) => draft.addResource('S', { Type: 'T' }, 'R'));
+  expect(revised).toBe(`${text}${gap}  S:\n    Type: T\n`);
+});
+
 test('indents JSON with tabs where the file does', () => {
   const json = (Properties) => JSON.stringify({ Resources: { Q: { Type: 'T', Properties } } }, undefined, '\t');
   expect(edited(json({ A: 1 }), setting(ARN))).toBe(json({ A: 1, X: ARN }));

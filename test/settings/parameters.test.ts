@@ -106,6 +106,7 @@ describe('in a run', () => {
       },
     });
     expect(await stacksTooShort('stacks')).toEqual(['mail', 'sales']);
+    expect((await cli('check', 'stacks')).stderr).not.toContain('no template is at');
   });
 
   test('a file may be for some templates alone, and then holds for their old versions too', async () => {

@@ -83,6 +83,18 @@ test('the waiting queue is not taken for a DLQ to purge', async () => {
   });
 });
 
+test.each([
+  ['ListQueueTags', 'dlq'],
+  ['ListDeadLetterSourceQueues', 'work'],
+])('a role without sqs:%s can still peek, given the %s queue', async (action, named) => {
+  const { run, proxy, queues } = await parked();
+  proxy.fault = deny(action);
+  expect(JSON.parse((await run('peek', queues[named].arn, '--format', 'json')).stdout)).toMatchObject({
+    queue: queues.dlq.arn,
+    read: 2,
+  });
+});
+
 test('a role that cannot tell the waiting queue from a DLQ purges neither', async () => {
   const { run, proxy, calls, queues } = await parked();
   proxy.fault = deny('ListQueueTags');
