@@ -1,4 +1,7 @@
-/** The HTTP API through which a test in any language drives `serve`. docs/reference/control-api.md describes each call. */
+/**
+ * The HTTP API through which a test in any language drives `serve`.
+ * docs/reference/control-api.md describes each call.
+ */
 import { purge, replay } from './dead-letters';
 import { Endpoint, numberInQuery } from './endpoint';
 import { ControlError } from './errors';

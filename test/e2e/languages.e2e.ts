@@ -1,4 +1,7 @@
-/** The Python, Java and Go packages, built, installed and used as docs/guides/install.md says. Run `npm run compile` first. */
+/**
+ * The Python, Java and Go packages, built, installed and used as docs/guides/install.md says.
+ * Run `npm run compile` first.
+ */
 import { join } from 'node:path';
 import { expectSoundShop, LONG, ROOT, shell, TARBALL, useApp, useFolder } from './user';
 
