@@ -62,3 +62,11 @@ test('a handler that hangs times out at its deadline, although the clock stands 
   expect((await story(id)).at(-1)).toBe('1 Jobs: failed: Fn timed out');
   await stop();
 });
+
+test("a line of a handler's log leads to the message that it was handling", async () => {
+  const { call, stop } = await withHandler(`exports.handler = async () => console.log('ran');`);
+  const { id } = await call('send', { queue: 'Jobs', body: 'job' });
+  await call('advance', { by: 10 });
+  expect((await call('events')).events).toContainEqual(expect.objectContaining({ kind: 'log', messageId: id }));
+  await stop();
+});

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { ACCOUNT, MockStack, MockState, queueArn, queueUrl, stackId } from './support/account';
 import { arnOf, nested, queue, ref } from './support/templates';
 import { accountWith, assemblyOf } from './support/world';
+import { cli } from '../support/cli';
 
 const ORDERS = 'shop-Orders-X1';
 const orders = (properties: object = {}, others = {}) => ({ Resources: { Orders: queue(properties), ...others } });
@@ -237,4 +238,22 @@ describe('a nested stack', () => {
     deny('cloudformation:ListStackResources');
     expect(await json('diff', '--deployed', replacing())).toMatchObject({ changes: [], exitCode: 2 });
   });
+});
+
+test('the queue of a nested stack in a stack that is not yet deployed is new', async () => {
+  const { json } = await accountWith({});
+  const shop = { template: { Resources: { Child: nested() } } };
+  const next = assemblyOf({ shop }, { 'child.json': { Resources: { Orders: queue() } } });
+  const { changes } = await json('diff', '--deployed', next, '--no-drills');
+  expect(changes).toContainEqual(
+    expect.objectContaining({ kind: 'added', resource: expect.stringContaining('Orders') }),
+  );
+});
+
+test('an assembly whose stack moves to another account leaves its queue behind', async () => {
+  const template = { Resources: { Orders: queue({ QueueName: 'orders' }) } };
+  const inAccount = (account: string) => assemblyOf({ shop: { template, environment: `aws://${account}/us-east-1` } });
+  const { stdout, exitCode } = await cli('diff', inAccount('111122223333'), inAccount('444455556666'), '--no-drills');
+  expect(exitCode).toBe(1);
+  expect(stdout).toMatch(/another\s+account/);
 });

@@ -243,3 +243,8 @@ test('the report lists what was read for each stack', async () => {
     expect.stringContaining('shop'),
   ]);
 });
+
+test('a stack whose body is no template is not a pass, and the cause is given', async () => {
+  const { run } = await accountWith({ stacks: { shop: { template: 'just words' } } });
+  expect(await run(...CHECK)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('not a template') });
+});

@@ -112,6 +112,16 @@ describe('findings', () => {
       RedrivePolicy: { deadLetterTargetArn: arn('OrdersDead'), maxReceiveCount: 11 },
     });
 
+  test('a finding that a graver one now hides is not called fixed', () => {
+    const withTimeout = (VisibilityTimeout: number) => watchedQueue('Orders', { VisibilityTimeout });
+    const effectsOf = (before: number, after: number) =>
+      diff(topologyFrom(withTimeout(before)), topologyFrom(withTimeout(after)), { drills: false })
+        .changes.filter(({ subject }) => subject === 'visibility-lacks-margin')
+        .map(({ effect }) => effect);
+    expect(effectsOf(20, 180)).toEqual(['better']);
+    expect(effectsOf(20, 5)).toEqual([]);
+  });
+
   test('a new error is unsafe, and mending it is better', () => {
     expect(changes(SOUND, hasty(5), 'finding-new')).toEqual([
       expect.stringMatching(/^unsafe: .*visibility-below-timeout/),
