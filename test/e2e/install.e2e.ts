@@ -60,7 +60,11 @@ describe.each([
     expect(exitCode).toBe(0);
 
     const { waived } = JSON.parse((await outcomeOf(folder, `${CLI} check --format json`)).stdout);
-    expect(waived.map(({ constructPath }) => constructPath.split('/')[1]).sort()).toEqual(waivers.split(' ').sort());
+    // The first rule is waived on each queue, and the second on the app.
+    for (const id of ['no-dlq', 'no-age-alarm']) {
+      const queues = waived.filter(({ rule }) => rule === id).map(({ constructPath }) => constructPath.split('/')[1]);
+      expect(queues.sort()).toEqual(waivers.split(' ').sort());
+    }
   });
 
   if (others.startsWith('cdk-nag')) {

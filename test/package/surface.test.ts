@@ -33,6 +33,7 @@ test('the entry points reach no declaration of an internal module', () => {
     'lib/aws/lambda/context.d.ts',
     'lib/aws/sqs/faults.d.ts',
     'lib/index.d.ts',
+    'lib/nag/props.d.ts',
     'lib/nag/report.d.ts',
     'lib/nag/safe-queue-checks.d.ts',
     'lib/testing/drill.d.ts',
