@@ -76,10 +76,10 @@ export function buildTopology(resolution: Resolution, production?: Topology['pro
     findCycles(stack).map((cycle) => cycle.map((declaration) => partFactory.partOf(stack, declaration))),
   );
   const labels = new Map(catalog.entries.map(({ arn, part }) => [arn, part.label]));
-  const asWritten = (): Declared => ({
+  const asWritten = once((): Declared => ({
     resources: declaredResources(catalog.entries, stacks, parts),
     exports: declaredExports(resolution),
-  });
+  }));
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- loaded only when a handler calls for it
   const storage = once(() => (require('./storage') as typeof import('./storage')).readStorage(context));
   return new Topology(
