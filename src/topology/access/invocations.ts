@@ -16,7 +16,6 @@ export function invocationFault(topology: Topology, route: Route): Value<Fault |
   if (!isDenied(access)) return isKnown(access) ? undefined : access;
 
   const fn = topology.labelOf(route.targetArn);
-
   const invoked = route.functionGuard.arn === route.targetArn ? fn : `the alias or version of ${fn}`;
   return {
     part: route,
