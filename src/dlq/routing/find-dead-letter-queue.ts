@@ -21,12 +21,19 @@ type Warn = (text: string) => void;
 /**
  * Finds the queue that the user means by a name, URL or ARN. For a work queue that is its DLQ. Any other queue is
  * taken as it is, and so is a DLQ that has a DLQ of its own.
+ *
+ * @param asNamed Takes even a work queue as it is.
  */
-export async function findDeadLetterQueue(sqs: SqsConnection, reference: string, warn: Warn): Promise<DeadLetterQueue> {
+export async function findDeadLetterQueue(
+  sqs: SqsConnection,
+  reference: string,
+  warn: Warn,
+  { asNamed = false } = {},
+): Promise<DeadLetterQueue> {
   const named = await openQueue(sqs, reference);
   const sources = await listSourcesIfAllowed(named, warn);
   const isWorkQueue = named.deadLetterTarget !== undefined && !sources?.length;
-  if (isWorkQueue) return deadLetterQueueOf(named, warn);
+  if (isWorkQueue && !asNamed) return deadLetterQueueOf(named, warn);
   return withBackoff({ queue: named, sources }, await findBackoffInFrontOf(named, sources));
 }
 

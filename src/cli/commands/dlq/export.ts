@@ -3,7 +3,6 @@ import { dlqPlan } from './shared/plan';
 import { defaultExportPath, exportAndReport, previewFile, refuseIfShared } from './shared/saving';
 import { DlqSession } from './shared/session';
 import { messageCount } from './shared/wording';
-import { DeadLetterQueue } from '../../../dlq/routing/dead-letter-queue';
 import { findDeadLetterQueue } from '../../../dlq/routing/find-dead-letter-queue';
 
 interface ExportFlags extends ThisQueueFlag {
@@ -16,11 +15,12 @@ export async function exportCommand(
   givenPath: string | undefined,
   { drain = false, thisQueue }: ExportFlags,
 ): Promise<void> {
-  const found = await findDeadLetterQueue(session.sqs, queueName, session.warn);
-  const dlq: DeadLetterQueue = thisQueue && found.namedWorkQueue ? { queue: found.namedWorkQueue, sources: [] } : found;
+  const dlq = await findDeadLetterQueue(session.sqs, queueName, session.warn, { asNamed: thisQueue });
   const { queue } = dlq;
-  if (drain) refuseIfShared(dlq);
-  if (drain) await requireLikelyDlq(dlq, { thisQueue });
+  if (drain) {
+    refuseIfShared(dlq);
+    await requireLikelyDlq(dlq, { thisQueue });
+  }
   const path = givenPath ?? defaultExportPath(queue);
   const fileRow = previewFile(path, queue);
   const countsAtStart = await queue.count();
