@@ -1,6 +1,7 @@
 /** An alarm's topic may be in no stack that was read. It is then described from its live attributes. */
 import { parseArn } from '../../aws/arn';
 import { parsePolicy } from '../../aws/iam/policy';
+import { isDefaultTopicStatement } from '../../aws/sns/default-policy';
 import { hasPlaceholder, isKnown } from '../../aws/unknown';
 import { parseJson } from '../../common/json';
 import { SHARED_OPTIONS } from '../../common/option-rules';
@@ -9,7 +10,6 @@ import { StackInput } from '../../template';
 import { Part, Topology } from '../../topology';
 import { isAskedAbout } from '../../topology/background';
 import { Account, GENTLE_CONCURRENCY, isAbsent } from '../account';
-import { isDefaultTopicStatement } from '../default-topic-policy';
 
 /** The ARNs that are notified by the alarms of the stacks asked about, or by those on their queues. */
 export function notifiedArns(topology: Topology): string[] {

@@ -1,13 +1,13 @@
 /** A queue or topic has one policy, all of which is written when a policy resource on it comes, changes or goes. */
 import { isDeepStrictEqual } from 'node:util';
 import { parsePolicy, Policy, Statement } from '../../aws/iam/policy';
+import { isDefaultTopicStatement } from '../../aws/sns/default-policy';
 import { hasPlaceholder, isKnown, Unknown, Value } from '../../aws/unknown';
 import { parseJson } from '../../common/json';
 import { firstFew, plural } from '../../common/text';
 import { Change } from '../../diff';
 import { Pair } from '../../diff/match';
 import { Queue, ResourcePolicy, Topic } from '../../topology';
-import { isDefaultTopicStatement } from '../default-topic-policy';
 
 const STATEMENTS_LISTED = 3;
 
