@@ -68,7 +68,7 @@ export function givenSecretsIn(stacks: readonly Stack[], entries: readonly Entry
     value.length >= SHORTEST_DISTINCT || (!isEverydayValue(value) && quotable().some((text) => text.includes(value)));
   return stacks
     .flatMap(givenValuesIn)
-    .flatMap((value) => [value, ...nameInArn(value)])
+    .flatMap((value) => [value, ...lastPieceOfArn(value)])
     .filter(needsMask)
     .map((text) => new Secret(text));
 }
@@ -82,7 +82,7 @@ function givenValuesIn(stack: Stack): string[] {
 }
 
 /** Reports call what is outside the templates by the last piece of its ARN. */
-function nameInArn(value: string): string[] {
+function lastPieceOfArn(value: string): string[] {
   return parseArn(value)?.resource.split(/[:/]/).slice(-1) ?? [];
 }
 
