@@ -1,11 +1,9 @@
 /** `dlq list` as a whole process, against a mock account that answers at once. */
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { CLI } from './support/cli';
+import { CLI, ENVIRONMENT } from './support/cli';
 import { printTable } from './support/measure';
 import { queueArn, REGION, startAccount } from '../test/deployed/support/account';
-
-const ENVIRONMENT = { AWS_EC2_METADATA_DISABLED: 'true', AWS_ACCESS_KEY_ID: 'bench', AWS_SECRET_ACCESS_KEY: 'bench' };
 
 async function measure(count: number): Promise<number[]> {
   const queues: Record<string, Record<string, string>> = {};

@@ -3,10 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { timeOf } from './growth/job';
 import { AWKWARD_SHAPES, awkwardTemplate } from './support/awkward-templates';
 import { CLI } from './support/cli';
-import { printTable, time } from './support/measure';
+import { printTable, time, timeOf } from './support/measure';
 import { serving } from './support/serving';
 
 /** Sixty work queues fill a template. */

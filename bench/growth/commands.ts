@@ -4,10 +4,11 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { ENVIRONMENT, Job, timeOf } from './job';
+import { Job } from './job';
 import { writeSamApp } from './sam-app';
 import { MockStack, REGION, startAccount } from '../../test/deployed/support/account';
-import { CLI } from '../support/cli';
+import { CLI, ENVIRONMENT } from '../support/cli';
+import { timeOf } from '../support/measure';
 import { queueTemplate } from '../support/queue-template';
 
 function command(folder: string, ...args: string[]): Promise<number> {

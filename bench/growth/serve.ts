@@ -1,7 +1,8 @@
 /** Jobs for a running `serve`, timed once it is ready. */
 import { strictEqual } from 'node:assert';
-import { Job, timeOf } from './job';
+import { Job } from './job';
 import { linkLibraries, STORING_HANDLER, writeSamApp } from './sam-app';
+import { timeOf } from '../support/measure';
 import { serving } from '../support/serving';
 
 function sendInQueryProtocol(messages: number, folder: string): Promise<number> {

@@ -10,6 +10,13 @@ export function time(work: () => unknown): number {
   return performance.now() - start;
 }
 
+/** As `time`, for work that has to be awaited. */
+export async function timeOf(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
 type Measurement = () => number | Promise<number>;
 
 /** Takes the measurements in turn, round after round, so that noise hits all alike. Gives each one's median. */

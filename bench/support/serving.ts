@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { CLI } from './cli';
-import { ENVIRONMENT } from '../growth/job';
+import { CLI, ENVIRONMENT } from './cli';
 
 interface Served {
   /** One call of the control API. With a body it is a POST. */
