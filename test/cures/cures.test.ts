@@ -133,12 +133,17 @@ test('two mappings of one function that have the same fault each cure their own 
   ]);
 });
 
+/** A second queue with the same DLQ and the same function. */
+const neighbour = ({ VisibilityTimeout, maxReceiveCount }) => ({
+  Other: queue({ VisibilityTimeout, RedrivePolicy: { deadLetterTargetArn: arn('Parked'), maxReceiveCount } }),
+  OtherTrigger: mapping('Other', 'Runner'),
+  'RunnerRole.Policies.0.PolicyDocument.Statement.0.Resource': '*',
+});
+
 test("a queue is not given its neighbour's cures, although they share a DLQ and a function", () => {
   const template = stackWith(REPEAT_ALARM, {
     'JobsAge.Threshold': 28_800,
-    Other: queue({ VisibilityTimeout: 120, RedrivePolicy: { deadLetterTargetArn: arn('Parked'), maxReceiveCount: 3 } }),
-    OtherTrigger: mapping('Other', 'Runner'),
-    'RunnerRole.Policies.0.PolicyDocument.Statement.0.Resource': '*',
+    ...neighbour({ VisibilityTimeout: 120, maxReceiveCount: 3 }),
   });
 
   const ofJobs = failuresOf(template).filter((failure) => failure.queue.logicalId === 'Jobs');
@@ -149,9 +154,7 @@ test("a queue is not given its neighbour's cures, although they share a DLQ and 
 test("a neighbour's thin margin is no cure, although its finding names the function that they share", () => {
   const template = stackWith(REPEAT_ALARM, {
     'Jobs.RedrivePolicy.maxReceiveCount': 5,
-    Other: queue({ VisibilityTimeout: 30, RedrivePolicy: { deadLetterTargetArn: arn('Parked'), maxReceiveCount: 5 } }),
-    OtherTrigger: mapping('Other', 'Runner'),
-    'RunnerRole.Policies.0.PolicyDocument.Statement.0.Resource': '*',
+    ...neighbour({ VisibilityTimeout: 30, maxReceiveCount: 5 }),
   });
 
   const ofJobs = failuresOf(template, { drills: ['outage'] }).filter((failure) => failure.queue.logicalId === 'Jobs');
