@@ -12,7 +12,7 @@ export function defineTasks(project: awscdk.AwsCdkConstructLibrary): void {
   project.compileTask.exec('tsx scripts/bundle.ts');
   project.testTask.reset();
   project.testTask.spawn(project.compileTask);
-  // With more room for short-lived objects the tests take an eighth less time. Jest's workers inherit the option.
+  // More room for short-lived objects means fewer garbage collections. Jest's workers inherit the option.
   project.testTask.exec('node --max-semi-space-size=64 node_modules/jest/bin/jest.js --ci', { receiveArgs: true });
   project.tasks.tryFind('test:update')?.reset('jest --updateSnapshot', { receiveArgs: true });
   project.addTask('test:e2e', {
